@@ -1,0 +1,22 @@
+"""Multi-label classification for hundreds to tens of thousands of labels."""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported on first use, so that a job or `labelgrove --help` loads only what it needs.
+_HOMES = {
+    "DataError": "errors",
+    "Dataset": "ingest.dataset",
+    "read_dataset": "ingest.read",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'labelgrove' has no attribute {name!r}")
+    return getattr(import_module(f"labelgrove.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Stage 6: from the units' outputs to scores and predictions."""

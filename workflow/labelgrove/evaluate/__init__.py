@@ -1,0 +1,1 @@
+"""Stage 7: metrics, as joins of predictions with the truth."""

@@ -1,0 +1,1 @@
+"""Stage 1: any input format to typed columns and sparse label tables."""

@@ -1,0 +1,1 @@
+"""The methods: each is a plan and a way to combine."""

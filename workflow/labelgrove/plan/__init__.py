@@ -1,0 +1,1 @@
+"""Stage 3: which labels each unit has."""

@@ -1,0 +1,1 @@
+"""Stage 8: one results database, one HTML page."""

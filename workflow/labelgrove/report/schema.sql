@@ -1,0 +1,89 @@
+-- The tables of results.duckdb. A "trial" is one (dataset, method, repeat, fold).
+-- Instances and labels are numbered from 0 within their data set. A given train/test pair is repeat 0, fold 0.
+
+-- One row per data set, in the config's order. train_rows and test_rows are set for a given pair only.
+CREATE TABLE datasets (
+    dataset VARCHAR, position INTEGER, synthetic BOOLEAN, scaling VARCHAR,
+    rows BIGINT, train_rows BIGINT, test_rows BIGINT, features BIGINT, labels BIGINT,
+    cardinality DOUBLE, density DOUBLE, distinct_labelsets BIGINT
+);
+
+-- One row per optional data set that was not run.
+CREATE TABLE skipped (dataset VARCHAR, reason VARCHAR);
+
+-- One row per input file.
+CREATE TABLE files (dataset VARCHAR, path VARCHAR, sha256 VARCHAR);
+
+-- One row per method, in the config's order. kind is br, lp, rakel, frakel, homer or auto;
+-- family is the name before a sweep was expanded; settings is JSON.
+CREATE TABLE methods (method VARCHAR, position INTEGER, kind VARCHAR, family VARCHAR, settings VARCHAR);
+
+-- One row per swept parameter of a method.
+CREATE TABLE sweeps (method VARCHAR, parameter VARCHAR, value VARCHAR);
+
+-- One row per label, with the number of rows that carry it.
+CREATE TABLE labels (dataset VARCHAR, label INTEGER, name VARCHAR, rows BIGINT);
+
+-- One row per label of an instance.
+CREATE TABLE instance_labels (dataset VARCHAR, instance INTEGER, label INTEGER);
+
+-- One row per test instance of a fold. All other instances are that fold's training rows.
+CREATE TABLE test_rows (dataset VARCHAR, repeat INTEGER, fold INTEGER, instance INTEGER);
+
+-- One row per unit of a trial: a RAkEL member, a HOMER node or a block of labels.
+-- parent and parent_slot place a HOMER node in its tree; rows is the number of rows that it learned from.
+CREATE TABLE units (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
+    unit INTEGER, parent INTEGER, parent_slot INTEGER, rows BIGINT
+);
+
+-- One row per label of a unit. A slot is one label, or in HOMER one child with all the labels under it.
+CREATE TABLE unit_labels (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, unit INTEGER, slot INTEGER, label INTEGER
+);
+
+-- One row per metric of a trial.
+CREATE TABLE metrics (dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, metric VARCHAR, value DOUBLE);
+
+-- One row per label of a trial.
+CREATE TABLE label_metrics (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, label INTEGER,
+    tp BIGINT, fp BIGINT, fn BIGINT, precision DOUBLE, recall DOUBLE, f1 DOUBLE
+);
+
+-- One row per trial, in CPU seconds. tune_seconds, spent on inner folds, is a part of fit_seconds.
+CREATE TABLE timings (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
+    fit_seconds DOUBLE, tune_seconds DOUBLE, predict_seconds DOUBLE
+);
+
+-- One row per figure that describes the inside of a trial's model.
+--   all but auto: classifiers_trained, examples_processed, classifiers_fired (per test row)
+--   rakel, frakel: member_accuracy (on the test rows that have one of the member's labels)
+--   frakel: member_rows_share (|D^(m)|/|D|), selected_share, router_threat_score, beta
+--   with a tuned threshold: threshold
+CREATE TABLE diagnostics (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, name VARCHAR, value DOUBLE
+);
+
+-- One row per candidate that a trial scored on held-out training rows.
+-- choice is 'beta' (candidate is a number) or 'model' (candidate describes one of auto's models or averages).
+CREATE TABLE candidates (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
+    choice VARCHAR, candidate VARCHAR, metric VARCHAR, score DOUBLE, chosen BOOLEAN
+);
+
+-- One row per probability bin (0 to 19, each .05 wide) of a calibrated trial: how many (test row, label)
+-- pairs fell in it, their mean probability, and how many of them were true.
+CREATE TABLE reliability (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
+    bin INTEGER, pairs BIGINT, probability DOUBLE, hits BIGINT
+);
+
+-- One row per published figure. metric names a metric, a diagnostic, fit_seconds, predict_seconds or
+-- total_seconds; with a NULL method it names a column of datasets. value is NULL where the source gave up.
+CREATE TABLE published (dataset VARCHAR, method VARCHAR, metric VARCHAR, value DOUBLE, sd DOUBLE, source VARCHAR);
+
+-- One row per fact about the run: title, note (any number of them), config (YAML), seed, command,
+-- tagger (the method that was saved), and 'version <package>'.
+CREATE TABLE provenance (key VARCHAR, value VARCHAR);

@@ -1,0 +1,1 @@
+"""Stage 2: folds, and feature transforms fitted on training rows only."""

@@ -1,0 +1,37 @@
+"""Run the stages' `.sql` files on DuckDB."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import duckdb
+import numpy as np
+import scipy.sparse as sp
+
+Table = Mapping[str, np.ndarray]
+
+
+@cache
+def read_sql(package: str, name: str) -> str:
+    return files(package).joinpath(f"{name}.sql").read_text(encoding="utf-8")
+
+
+@cache
+def _database(threads: int) -> duckdb.DuckDBPyConnection:
+    # Opening a database takes longer than a small join, so each process keeps one.
+    return duckdb.connect(config={"threads": threads})
+
+
+def connect(tables: Mapping[str, Table], threads: int = 1) -> duckdb.DuckDBPyConnection:
+    """A private connection in which each of `tables` can be queried by its name, without a copy."""
+    connection = _database(threads).cursor()
+    for name, columns in tables.items():
+        connection.register(name, dict(columns))
+    return connection
+
+
+def label_table(Y: sp.csr_array) -> dict[str, Any]:
+    """The entries of a rows x labels matrix as the table (instance, label)."""
+    instance = np.repeat(np.arange(Y.shape[0], dtype=np.int32), np.diff(Y.indptr))
+    return {"instance": instance, "label": Y.indices.astype(np.int32, copy=False)}

@@ -1,0 +1,1 @@
+"""Stage 5: fit units from their rows and targets."""
