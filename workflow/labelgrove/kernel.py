@@ -1,0 +1,56 @@
+"""The decorator for Numba kernels: compiled once, cached safely, and run without the GIL.
+
+Numba notices edits only in a kernel's own file, so a kernel calls only kernels of that file and `lanes`.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+from numba.core.compiler_lock import global_compiler_lock
+from platformdirs import user_cache_path
+
+from labelgrove import clock
+
+
+@cache
+def _cache_folder() -> Path | None:
+    """A folder for this kind of CPU, so that the nodes of a cluster can share a file system."""
+    cpu = numba.config.CPU_NAME or get_host_cpu_name() + get_host_cpu_features().flatten()
+    shared_source = Path(__file__).read_bytes() + Path(__file__).with_name("lanes.py").read_bytes()
+    name = hashlib.sha256(f"{cpu} {numba.__version__}".encode() + shared_source).hexdigest()[:16]
+    folder = Path(numba.config.CACHE_DIR or user_cache_path("labelgrove")) / f"kernels-{name}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile `function` on its first call. With no writable cache, each process compiles it again."""
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy")
+    folder = _cache_folder()
+    if folder is None:
+        return dispatcher
+
+    chosen, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    dispatcher.enable_caching()
+    numba.config.CACHE_DIR = chosen
+    load_or_compile = dispatcher.compile
+
+    def compile_once(signature: Any) -> Any:
+        with global_compiler_lock, clock.paused():
+            dispatcher.targetctx.refresh()
+            # Jobs that start together wait for the first one's result instead of all compiling.
+            with FileLock(folder / f"{function.__name__}.lock"):
+                return load_or_compile(signature)
+
+    dispatcher.compile = compile_once
+    return dispatcher
