@@ -1,0 +1,26 @@
+-- One row per measure (metric, diagnostic or time) of a method on a data set, over its trials.
+WITH times AS (
+    UNPIVOT (SELECT *, fit_seconds + predict_seconds AS total_seconds FROM timings)
+    ON fit_seconds, tune_seconds, predict_seconds, total_seconds
+    INTO NAME measure VALUE value
+),
+
+measured AS (
+    SELECT dataset, method, repeat, fold, metric AS measure, value FROM metrics
+    UNION ALL
+    SELECT dataset, method, repeat, fold, name, value FROM diagnostics
+    UNION ALL
+    SELECT dataset, method, repeat, fold, measure, value FROM times
+)
+
+SELECT
+    dataset,
+    method,
+    measure,
+    avg(value ORDER BY repeat, fold) AS mean,
+    stddev_samp(value ORDER BY repeat, fold) AS sd,
+    list(value ORDER BY repeat, fold) AS trials
+FROM measured
+WHERE isfinite(value)
+GROUP BY dataset, method, measure
+ORDER BY measure

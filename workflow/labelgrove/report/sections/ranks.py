@@ -1,0 +1,72 @@
+"""Whether the methods differ over the data sets: the Friedman test and a critical-difference diagram."""
+
+import numpy as np
+
+from labelgrove.report.figure import Figure, look, shorten
+from labelgrove.report.friedman import ALPHA, Friedman, cliques, friedman
+from labelgrove.report.measures import amount, count, measure
+from labelgrove.report.results import HEADLINE, Results
+from labelgrove.report.section import Section
+from labelgrove.report.table import Cell, Number, Table
+
+# With fewer data sets, the test's chi-squared approximation is poor and it can detect almost nothing.
+FEWEST_SETS = 5
+
+
+def ranks(results: Results) -> Section:
+    methods, n_sets = results.common_methods(), len(results.datasets)
+    if n_sets < FEWEST_SETS or len(methods) < 2:
+        return Section("Significance", [])
+    rows: list[list[Cell]] = []
+    figures = []
+    for name in (HEADLINE, "macro_f1"):
+        means = [[results.score(row, method, name).mean for method in methods] for row in results.datasets]
+        test = friedman(np.array(means))
+        figures.append(_diagram(results, methods, measure(name).title, test))
+        rows.append(
+            [
+                measure(name).title,
+                Number(test.statistic, amount),
+                Number(len(methods) - 1, count),
+                Number(test.p_value, lambda p: min(12, max(3, 1 - int(np.floor(np.log10(p + 1e-300)))))),
+                Number(test.critical_difference, amount),
+            ]
+        )
+    text = (
+        f"The Friedman test asks whether the {len(methods)} methods' ranks over the {n_sets} data sets"
+        " differ by more than chance. If so, two methods differ when their mean ranks are at least the"
+        f" critical difference (CD) apart, by Nemenyi's test at the {ALPHA:.0%} level."
+        " A black bar joins methods that cannot be told apart."
+    )
+    header = ["Metric", "Chi-squared", "Degrees of freedom", "p", "Critical difference"]
+    return Section("Significance", [text, [*figures], Table("Friedman test", header, rows)])
+
+
+def _diagram(results: Results, methods: list[str], title: str, test: Friedman) -> Figure:
+    order = np.argsort(test.mean_ranks, kind="stable")
+    mean_ranks = test.mean_ranks[order].tolist()
+    differ = test.p_value < ALPHA
+    bars = cliques(mean_ranks, test.critical_difference) if differ else [(0, len(methods) - 1)]
+    names = [f"{shorten(methods[index], 26)}  {test.mean_ranks[index]:.2f}" for index in order]
+    depth = len(methods) + 0.5 * len(bars) + 1.5
+    figure = Figure(
+        f"Critical difference in {title.lower().replace('f1', 'F1')}",
+        f"p = {test.p_value:.2g}: the methods {'differ' if differ else 'cannot be told apart'}.",
+        height=16 * depth,
+        left=14 + 4.8 * max(map(len, names)),
+    )
+    axes = figure.axes
+    start, end = 0.85, max(len(methods), 1 + test.critical_difference) + 0.15
+    heights = [depth - 1.8 - place for place in range(len(methods))]
+    for index, rank, height in zip(order, mean_ranks, heights, strict=True):
+        style = look(results, methods[index])
+        axes.plot([start, rank, rank], [height, height, 0], linewidth=1, markevery=[1], **style)
+    for place, (first, last) in enumerate(bars):
+        span = [mean_ranks[first] - 0.04, mean_ranks[last] + 0.04]
+        axes.plot(span, [0.5 * place + 0.5] * 2, color="#1f2933", linewidth=3, solid_capstyle="round")
+    axes.plot([1, 1 + test.critical_difference], [depth - 0.8] * 2, color="#52606d", marker="|", linewidth=1)
+    axes.set_yticks([depth - 0.8, *heights], [f"CD  {test.critical_difference:.2f}", *names])
+    axes.set_xticks(range(1, len(methods) + 1, 1 + len(methods) // 10))
+    axes.set(xlabel="Mean rank (1 is best)", xlim=(start, end), ylim=(0, depth))
+    axes.grid(False)
+    return figure

@@ -1,0 +1,80 @@
+"""Accuracy, time and work against a swept parameter."""
+
+from collections import defaultdict
+
+from labelgrove.report import measures
+from labelgrove.report.figure import Figure, compact, look, scale, shorten
+from labelgrove.report.measures import measure
+from labelgrove.report.results import Results, Row
+from labelgrove.report.section import Section
+
+PLOTTED = (
+    *("micro_f1", "macro_f1", "hamming_loss"),
+    *("total_seconds", "fit_seconds", "predict_seconds"),
+    *("classifiers_trained", "examples_processed", "classifiers_fired"),
+)
+# Each sweep costs nine figures, so a run with many sweeps draws the first and the fourth alone.
+MOST_FULL_SWEEPS = 4
+BRIEF = ("micro_f1", "total_seconds")
+
+
+def sweeps(results: Results) -> Section:
+    found = defaultdict(list)
+    for place, dataset in enumerate(results.datasets):
+        for method in results.methods_on(dataset):
+            if axis := results.methods[method].axis:
+                found[place, axis].append(method)
+    if not found:
+        return Section("Sweeps", [])
+
+    names = PLOTTED if len(found) <= MOST_FULL_SWEEPS else BRIEF
+    sections = []
+    for (place, axis), methods in found.items():
+        dataset = results.datasets[place]
+        figures = [_curves(results, dataset, axis, methods, name) for name in names]
+        sections.append(Section(f"{axis} on {dataset.title}", [[*figures]]))
+    return Section(
+        "Sweeps", ["Bands show ± one sd. Dashed lines are the methods that are not swept.", *sections]
+    )
+
+
+def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: str) -> Figure | None:
+    measured = results.methods_on(dataset, name)
+    points = [results.methods[method] for method in swept if method in measured]
+    if not points:
+        return None
+    numeric = all(point.numeric for point in points)
+    values = dict.fromkeys(point.x for point in points)
+    position = {value: float(value) if numeric else place for place, value in enumerate(values)}
+    lines = defaultdict(list)
+    for point in sorted(points, key=lambda point: position[point.x]):
+        lines[point.line].append(point)
+
+    figure = Figure(f"{measure(name).title} against {axis}", scope=dataset.title)
+    heights = []
+    for line, members in sorted(lines.items(), key=lambda item: points.index(item[1][0])):
+        x = [position[point.x] for point in members]
+        scores = [results.score(dataset, point.name, name) for point in members]
+        style = look(results, members[0].name)
+        figure.line(line, x, [score.mean for score in scores], **style)
+        if any(score.sd for score in scores):
+            low, high = ([score.mean + sign * (score.sd or 0) for score in scores] for sign in (-1, 1))
+            figure.axes.fill_between(x, low, high, color=style["color"], alpha=0.13, linewidth=0)
+        heights += [score.mean for score in scores]
+    for method in measured:
+        if not results.methods[method].axis:
+            heights.append(results.score(dataset, method, name).mean)
+            style = {"color": look(results, method)["color"], "linestyle": "--", "linewidth": 1, "zorder": 1}
+            figure.line(method, [min(position.values()), max(position.values())], [heights[-1]] * 2, **style)
+
+    figure.axes.set(xlabel=shorten(axis, 48), ylabel=measure(name).title)
+    is_f1 = measure(name).group == measures.ACCURACY and measure(name).better > 0
+    scale(figure.axes.yaxis, heights, log_from=float("inf") if is_f1 else 6)
+    ticks = sorted(position.values())
+    if not numeric:
+        figure.axes.set_xticks(ticks, [shorten(value, max(6, 44 // len(ticks))) for value in values])
+    else:
+        scale(figure.axes.xaxis, ticks, log_from=16)
+        if len(ticks) <= 10 and all(tick == ticks[0] + place for place, tick in enumerate(ticks)):
+            figure.axes.set_xticks(ticks, map(compact, ticks))
+    return figure
