@@ -1,0 +1,92 @@
+"""Find a delimited file's separator and header from its first lines."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.formats.records import BETWEEN, records
+from labelgrove.ingest.limits import check_limit
+from labelgrove.ingest.names import first_repeat, fold, shorten
+from labelgrove.ingest.options import ReadOptions
+
+HEAD_LINES = 60
+# A title and notes may take up this many records above the header.
+TITLE_RECORDS = 12
+SEPARATORS = [",", "\t", ";", "|"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    names: list[str]
+    first_line: int
+    # The header's record, or None if the file has no header.
+    header: str | None
+
+
+def find_layout(
+    path: Path, head: list[tuple[int, str]], options: ReadOptions, wanted: Sequence[str]
+) -> Layout:
+    """The layout that shows most of the `wanted` columns, and then has the most regular rows."""
+    usual = (
+        sorted(SEPARATORS, key=lambda separator: separator != "\t") if ".tsv" in path.suffixes else SEPARATORS
+    )
+    folded = {fold(name) for name in wanted}
+    trials = [
+        _try(path, head, mark, options, folded)
+        for mark in ([options.separator] if options.separator else usual)
+    ]
+    scored = [trial for trial in trials if trial]
+    if not scored:
+        # This reports a broken quote, if that is why no record was found.
+        list(records(path, iter(head), options.separator or usual[0], options.quote))
+        raise DataError(f"{path} is empty.")
+    layout = max(scored, key=lambda trial: trial[0])[1]
+    check_limit("columns", len(layout.names), path)
+    if twice := first_repeat(layout.names):
+        raise DataError(
+            f"{path}, line {layout.first_line}: two columns are called {shorten(twice)}. "
+            "Rename one; if the file has no header, name its columns with `columns`."
+        )
+    return layout
+
+
+def _try(
+    path: Path, head: list[tuple[int, str]], separator: str, options: ReadOptions, wanted: set[str]
+) -> tuple[tuple[float, ...], Layout] | None:
+    rows = []
+    # The head may end inside a quoted field, and a wrong separator makes quotes look broken.
+    with suppress(DataError):
+        for row in records(path, iter(head), separator, options.quote):
+            rows.append(row)
+    if not rows:
+        return None
+    widths = [record.count(BETWEEN) + 1 for _, record in rows]
+    usual_width = Counter(reversed(widths)).most_common(1)[0][0]
+    top = [[cell.strip() for cell in record.split(BETWEEN)] for _, record in rows[:TITLE_RECORDS]]
+    hits = [len(wanted.intersection(map(fold, set(cells)))) if wanted else 0 for cells in top]
+    full = [len(cells) == usual_width and 2 * sum(map(bool, cells)) > usual_width for cells in top]
+    at = max(range(len(top)), key=lambda i: (hits[i], full[i], -i))
+    if options.columns and hits[at] < max(len(wanted), 1):
+        hits[at], at = 0, 0
+        names = _given_names(options, usual_width)
+        layout = Layout(separator, names, 1, None)
+        fit = widths.count(len(names)) / len(widths)
+        return (0, fit > 0.5, fit, len(names)), layout
+    names = [cell or f"Unnamed: {j}" for j, cell in enumerate(top[at])]
+    # Separators at the end of the header alone stand for no column.
+    while len(names) > usual_width and not top[at][len(names) - 1]:
+        names.pop()
+    fit = widths[at:].count(len(names)) / len(widths[at:])
+    return (hits[at], len(names) > 1 and fit > 0.5, fit, len(names)), Layout(separator, names, *rows[at])
+
+
+def _given_names(options: ReadOptions, width: int) -> list[str]:
+    """`columns`, or where the file is narrower, those of them that new rows can be expected to have."""
+    names = options.columns or []
+    unlabelled = [name for name in names if name not in options.label_columns()]
+    features = [name for name in unlabelled if name != options.id and name not in options.ignore]
+    return next((choice for choice in (names, unlabelled, features) if len(choice) == width), names)

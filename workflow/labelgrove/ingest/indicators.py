@@ -1,0 +1,72 @@
+"""Labels that have a 0/1 column each."""
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.cells import TRUTH, as_text
+from labelgrove.ingest.matrices import entry_rows, indicator
+from labelgrove.ingest.names import listing, shorten
+from labelgrove.ingest.sheet import Sheet
+
+TICKS = ["x", "✓", "✔"]
+
+
+def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
+    """The rows x `names` 0/1 matrix. An unknown value is an error, since 0 would be a guess."""
+    for name in names:
+        if values := sheet.categories.get(name) or sheet.flags.get(name):
+            raise DataError(
+                f"{sheet.path}: label {shorten(name)} is declared with the values {listing(values)}, "
+                "but a label is 0 or 1. Give each of its values a 0/1 attribute of its own."
+            )
+    rows, labels = [], []
+    in_block = np.array([j for j, name in enumerate(names) if name in sheet.block_position], int)
+    if sheet.block is not None:
+        block = sheet.block[:, [sheet.block_position[names[j]] for j in in_block]]
+        rows.append(entry_rows(block))
+        labels.append(in_block[block.indices])
+        if (wrong := np.flatnonzero(block.data != 1)).size:
+            value = block.data[wrong[0]]
+            raise _refuse(
+                sheet, rows[0][wrong[0]], names[labels[0][wrong[0]]], "?" if np.isnan(value) else value
+            )
+    for j, name in enumerate(names):
+        if name not in sheet.block_position:
+            rows.append(_positive_rows(sheet, sheet.frame[name]))
+            labels.append(np.full(len(rows[-1]), j))
+    return indicator(np.concatenate(rows), np.concatenate(labels), (len(sheet), len(names)))
+
+
+def truth_values(column: pl.Series) -> np.ndarray:
+    """Each cell as 1 or 0, or as another number or NaN if it is neither."""
+    if not column.dtype.is_nested() and not column.dtype.is_temporal():
+        values = column.cast(pl.Float32, strict=False) if column.dtype != pl.Categorical else column.clear(1)
+        if not values.null_count():
+            return values.to_numpy()
+    text = as_text(column).str.to_lowercase().str.replace(r"[.,]0+$", "")
+    values = text.replace_strict(TRUTH | dict.fromkeys(TICKS, 1.0), default=None, return_dtype=pl.Float32)
+    # Where the positives are ticked, an empty cell is how "no" is written.
+    if text.drop_nulls().is_in(TICKS).all() and column.dtype == pl.String:
+        values = values.fill_null(0)
+    return values.to_numpy()
+
+
+def _positive_rows(sheet: Sheet, column: pl.Series) -> np.ndarray:
+    values = truth_values(column)
+    if (wrong := np.flatnonzero((values != 0) & (values != 1))).size:
+        raise _refuse(sheet, int(wrong[0]), column.name, as_text(column)[int(wrong[0])])
+    return np.flatnonzero(values)
+
+
+def _refuse(sheet: Sheet, row: int, name: str, value: object) -> DataError:
+    if value in (None, "?"):
+        what = "unknown (?)" if value else "empty"
+        return sheet.error(row, name, f"the label is {what}. Write 0 or 1, or leave the row out of training.")
+    return sheet.error(
+        row,
+        name,
+        f"{shorten(value)} is not 0 or 1 (or true/false, yes/no). Correct it; "
+        "if the column holds tags, give `labels` its name alone, not in a list.",
+    )

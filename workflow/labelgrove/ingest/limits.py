@@ -1,0 +1,21 @@
+"""Limits on the size of an input, well above real use. A claim is checked before memory is taken for it."""
+
+from labelgrove.errors import DataError
+
+LIMITS = {
+    "rows": 1_000_000_000,
+    "features": 50_000_000,
+    "labels": 10_000_000,
+    "columns": 100_000,  # of a CSV file
+    "values": 2_000_000_000,  # stored in one sparse matrix, whose indices are 32-bit
+    "implied values": 200_000_000,  # that sparse ARFF rows leave out, yet that are not zero
+    "characters in a line": 64_000_000,
+}
+
+
+def check_limit(what: str, count: int, where: object) -> None:
+    if count > LIMITS[what]:
+        raise DataError(
+            f"{where}: {count:,} {what} is past the limit of {LIMITS[what]:,}. "
+            "Check that the number is right, or use a part of the data."
+        )

@@ -1,0 +1,42 @@
+"""How to read a data file. Standard library only, since the Snakefile imports it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Format = Literal["arff", "csv", "jsonl", "parquet", "xmc"]
+Terms = Literal["words", "pairs", "characters"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """What each column is for, and whatever a file cannot say about itself. See docs/inputs.md."""
+
+    labels: str | list[str] | None = None
+    text: list[str] = field(default_factory=list)
+    categorical: list[str] = field(default_factory=list)
+    id: str | None = None
+    ignore: list[str] = field(default_factory=list)
+    label_names: str | None = None
+    hierarchy: str | None = None
+    terms: Terms = "words"
+    format: Format | None = None
+    columns: list[str] | None = None
+    separator: str | None = None
+    quote: str = '"'
+    tag_separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str = "utf-8"
+
+    def label_xml(self) -> str | None:
+        """The Mulan XML file, if `labels` names one."""
+        return self.labels if isinstance(self.labels, str) and self.labels.lower().endswith(".xml") else None
+
+    def label_columns(self) -> list[str]:
+        """The columns that `labels` names directly."""
+        if self.labels is None or self.label_xml():
+            return []
+        return [self.labels] if isinstance(self.labels, str) else self.labels
+
+    def files(self) -> list[str]:
+        """The side files that these options point to."""
+        return [path for path in (self.label_xml(), self.label_names, self.hierarchy) if path]

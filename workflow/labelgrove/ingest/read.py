@@ -1,0 +1,95 @@
+"""Read data files: for training, as a given split, or in batches for prediction."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.cast import cast_features
+from labelgrove.ingest.dataset import Dataset, Features
+from labelgrove.ingest.formats import read_sheets
+from labelgrove.ingest.keywords import check_options, options_from_keywords
+from labelgrove.ingest.labels import read_labels
+from labelgrove.ingest.limits import check_limit
+from labelgrove.ingest.names import listing, match_names
+from labelgrove.ingest.options import ReadOptions
+from labelgrove.ingest.roles import infer_schema
+from labelgrove.ingest.schema import Schema
+from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.side_files import read_hierarchy
+
+File = str | PathLike[str]
+
+
+def read_dataset(
+    path: File | Sequence[File], labels: File | Sequence[str] | None = None, **options: Any
+) -> Dataset:
+    """Read one file, or several with the same columns, as a `Dataset`.
+
+    `labels` is a Mulan XML file, a list of 0/1 columns or one column of tags; MEKA and LIBSVM files
+    need none. The other options are the fields of `ReadOptions`. A broken file raises `DataError`.
+    """
+    return _read(path, None, options_from_keywords(labels=labels, **options))
+
+
+def read_given_split(
+    train_paths: File | Sequence[File], test_paths: File | Sequence[File], options: ReadOptions
+) -> Dataset:
+    """The training rows, then the test rows cast to the training rows' columns."""
+    return _read(train_paths, test_paths, options)
+
+
+def read_batches(path: File, options: ReadOptions, schema: Schema, batch_rows: int) -> Iterator[Features]:
+    """New rows in the columns of `schema`, at most `batch_rows` at a time. Labels are not read."""
+    check_options(options)
+    for sheet in read_sheets(Path(path), options, schema.columns(), batch_rows):
+        yield cast_features(sheet, schema, options.decimal)
+
+
+def _read(
+    train_paths: File | Sequence[File], test_paths: File | Sequence[File] | None, options: ReadOptions
+) -> Dataset:
+    check_options(options)
+    train = _sheets(train_paths, options)
+    test = [] if test_paths is None else _sheets(test_paths, options)
+    first, train_rows = train[0], sum(map(len, train))
+    labels = read_labels(train, test, options)
+    if not labels.names or not (labels.declared or labels.Y.indptr[train_rows]):
+        raise DataError(f"{first.path}: no row has a label. Check `labels`, and that this is training data.")
+    check_limit("labels", len(labels.names), first.path)
+    schema = infer_schema(train, options, labels.columns)
+    _refuse_further_columns(train, options)
+    features = Features.concat([cast_features(sheet, schema, options.decimal) for sheet in (*train, *test)])
+    return Dataset(
+        features,
+        labels.Y,
+        labels.names,
+        labels.declared,
+        train_rows if test else None,
+        read_hierarchy(options),
+    )
+
+
+def _sheets(paths: File | Sequence[File], options: ReadOptions) -> list[Sheet]:
+    wanted = [*options.label_columns(), *options.text]
+    sheets: list[Sheet] = []
+    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+        if not (found := list(read_sheets(Path(path), options, wanted))):
+            raise DataError(f"{path} has no rows.")
+        sheets += found
+    if not sheets:
+        raise DataError("The list of data files is empty.")
+    return sheets
+
+
+def _refuse_further_columns(train: list[Sheet], options: ReadOptions) -> None:
+    """The first file sets the columns, so one that only a later file has would be lost without a word."""
+    first = train[0]
+    for sheet in {sheet.path: sheet for sheet in train if sheet.path != first.path}.values():
+        known = {*match_names([*first.names, *options.ignore], sheet.names).values(), *sheet.label_columns}
+        if further := [name for name in sheet.names if name not in known]:
+            raise DataError(
+                f"{sheet.path} has the column {listing(further)}, which {first.path} lacks. "
+                "Files of one data set need the same columns."
+            )

@@ -1,0 +1,73 @@
+"""What every format's reader yields: some rows of a file, before their columns have roles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.names import listing, match_names, shorten
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Sheet:
+    """A column is in `block` if the format declares it a number, and otherwise in `frame`, as stored."""
+
+    path: Path
+    # The line on which each row starts, or for a format without lines, the row's number.
+    lines: np.ndarray
+    unit: str = "line"
+    # Every column, in the file's order. Empty for LIBSVM, whose features have only positions.
+    names: list[str] = field(default_factory=list)
+    frame: pl.DataFrame = field(default_factory=pl.DataFrame)
+    block: sp.csr_array | None = None
+    block_names: list[str] = field(default_factory=list)
+    sparse: bool = False
+    # Declared values: `flags` for two-valued columns of the block, `categories` for columns of the frame.
+    flags: dict[str, list[str]] = field(default_factory=dict)
+    categories: dict[str, list[str]] = field(default_factory=dict)
+    # Whether numbers were typed as text, and between which separators.
+    separator: str | None = None
+    # Labels that the file itself points out: MEKA's columns, or LIBSVM's ids and their declared count.
+    label_columns: list[str] = field(default_factory=list)
+    label_ids: pl.Series | None = None
+    label_count: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def block_position(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.block_names)}
+
+    def column(self, name: str) -> pl.Series:
+        if self.block is None or name not in self.block_position:
+            return self.frame[name]
+        values = pl.Series(
+            name, self.block[:, [self.block_position[name]]].toarray().ravel(), nan_to_null=True
+        )
+        return values.replace_strict([0.0, 1.0], self.flags[name]) if name in self.flags else values
+
+    def find(self, wanted: Sequence[str], role: str) -> list[str]:
+        """How this file spells each of the `wanted` columns, all of which it must have."""
+        found = match_names(wanted, self.names)
+        if missing := [name for name in wanted if name not in found]:
+            taken = set(found.values())
+            close = get_close_matches(
+                missing[0], [name for name in self.names if name not in taken][:5000], 1
+            )
+            hint = f"Did you mean {shorten(close[0])}?" if close else f"It has {listing(self.names)}."
+            if not self.names:
+                hint = "LIBSVM files have no named columns."
+            elif self.separator and not close:
+                hint += " If it has no header, name its columns with `columns`."
+            raise DataError(f"{self.path} has no column {listing(missing)}, {role}. {hint}")
+        return [found[name] for name in wanted]
+
+    def error(self, row: int, column: str, problem: str) -> DataError:
+        return DataError(f"{self.path}, {self.unit} {self.lines[row]}, column {shorten(column)}: {problem}")

@@ -1,0 +1,96 @@
+"""Scale a numeric matrix by statistics of its training rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.errors import ConfigError
+from labelgrove.ingest.matrices import canonical, from_rows, with_values
+
+KINDS = ("none", "tfidf", "standard")
+# Up to this size, a matrix is centred whole even if that makes it dense.
+SMALL_CELLS, SMALL_WIDTH = 1_000_000, 500
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """`none` leaves values alone. `tfidf` is sublinear counts x smoothed idf, in rows of unit length.
+
+    `standard` gives each column unit variance. It gives zero mean to the columns in `centred`: all of
+    a small matrix, and of a large one those that are at least a quarter filled.
+    """
+
+    kind: str
+    factors: np.ndarray
+    centred: np.ndarray
+    centres: np.ndarray
+    sublinear: bool
+
+    @classmethod
+    def fit(cls, X: sp.csr_array, kind: str) -> "Scaler":
+        if kind not in KINDS:
+            raise ConfigError(f"Unknown scaling {kind!r}. Use one of {', '.join(KINDS)}.")
+        nothing = np.zeros(0, np.int32)
+        if kind == "none":
+            return cls(kind, np.zeros(0, np.float32), nothing, np.zeros(0), False)
+        X = canonical(X)
+        (rows, width), filled = X.shape, np.bincount(X.indices[X.data != 0], minlength=X.shape[1])
+        if kind == "tfidf":
+            idf = 1 + np.log((1 + rows) / (1 + filled))
+            return cls(kind, idf.astype(np.float32), nothing, np.zeros(0), _whole(X.data))
+        means = np.bincount(X.indices, X.data, width) / max(rows, 1)
+        # Deviations are summed directly: E[x²] - E[x]² cancels for large values such as timestamps.
+        zeros = rows - np.bincount(X.indices, minlength=width)
+        squares = np.bincount(X.indices, (X.data - means[X.indices]) ** 2, width) + zeros * means**2
+        spread = np.sqrt(squares / max(rows, 1))
+        spread[spread <= 1e-10 * np.abs(means)] = 1
+        small = rows * width <= SMALL_CELLS and width <= SMALL_WIDTH
+        centred = np.flatnonzero(filled >= (1 if small else rows / 4)).astype(np.int32)
+        return cls(kind, 1 / spread, centred, means[centred], False)
+
+    def transform(self, X: sp.csr_array) -> sp.csr_array:
+        """The scaled matrix, as float32. `X` is not changed."""
+        X = canonical(X)
+        if self.kind == "tfidf":
+            X = with_values(X, self._tfidf(X))
+        elif self.kind == "standard":
+            rows, columns = X.shape[0], self.centred
+            X = X - from_rows(
+                np.full(rows, len(columns)), np.tile(columns, rows), np.tile(self.centres, rows), X.shape[1]
+            )
+            X.data *= self.factors[X.indices]
+        return canonical(X, np.float32)
+
+    def _tfidf(self, X: sp.csr_array) -> np.ndarray:
+        values = X.data.astype(np.float32)
+        if self.sublinear:
+            large = np.flatnonzero(np.abs(values) > 1)
+            values[large] = np.copysign(1 + np.log(np.abs(values[large])), values[large])
+        weighted = values * self.factors[X.indices].astype(np.float64)
+        lengths = _row_lengths(X, weighted)
+        weighted /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(X.indptr))
+        return weighted.astype(np.float32)
+
+
+def suggest_scaling(X: sp.csr_array) -> str:
+    """`none` for rows of unit length, `tfidf` for what looks like a bag of words, else `standard`."""
+    X = canonical(X)
+    rows, width = X.shape
+    lengths = _row_lengths(X, X.data)
+    # A few 0/1 columns with a single one in each row also have unit length, and are fine as they are.
+    if np.allclose(lengths[lengths > 0], 1, atol=0.01):
+        return "none"
+    share = np.count_nonzero(X.data) / (rows * width)
+    if X.data.min() >= 0 and width >= 50 and share <= (0.3 if _whole(X.data) else 0.1):
+        return "tfidf"
+    return "standard"
+
+
+def _whole(values: np.ndarray) -> bool:
+    return values.dtype.kind != "f" or bool((values == np.rint(values)).all())
+
+
+def _row_lengths(X: sp.csr_array, values: np.ndarray) -> np.ndarray:
+    squares = sp.csr_array((np.square(values, dtype=np.float64), X.indices, X.indptr), shape=X.shape)
+    return np.sqrt(squares.sum(axis=1))
