@@ -73,6 +73,8 @@ def _trial(m, value, place):
         "diagnostics": [("classifiers_trained", 100), ("examples_processed", 1e6 * seconds)],
     }
     rows["diagnostics"] += [("classifiers_fired", 40 * seconds)]
+    if m["kind"] == "rakel":
+        rows["diagnostics"] += [("member_accuracy", value / 3)]
     if m["kind"] == "frakel":
         names = ("member_accuracy", "member_rows_share", "selected_share", "router_threat_score", "beta")
         rows["diagnostics"] += [(name, value / 2) for name in names]

@@ -49,7 +49,7 @@ class Figure:
         # A key takes about 32 points and a character about 5.
         columns = max(1, (WIDTH - 4) // (32 + 5 * max(map(len, labels), default=0)))
         below = LEGEND_ROW * ceil(len(labels) / columns) + 4
-        total = TOP + self.height + BOTTOM + below
+        total = (TOP if self.scope else 8) + self.height + BOTTOM + below
         canvas.set_size_inches(WIDTH / 72, total / 72)
         plot_width = WIDTH - self.left - RIGHT
         self.axes.set_position(

@@ -18,7 +18,7 @@ from labelgrove.report.sections.data import data_sets
 from labelgrove.report.sections.labels import labels
 from labelgrove.report.sections.provenance import provenance
 from labelgrove.report.sections.ranks import ranks
-from labelgrove.report.sections.router import router
+from labelgrove.report.sections.router import router, router_across_sets
 from labelgrove.report.sections.scores import accuracy, cost
 from labelgrove.report.sections.sweeps import sweeps
 from labelgrove.report.sections.tree import tree
@@ -52,8 +52,7 @@ def write_report(database: Path, folder: Path) -> None:
 
 def _outline(results: Results) -> list[Section]:
     if len(results.datasets) == 1:
-        first, *rest = _of_dataset(results, results.datasets[0])
-        body = [first, sweeps(results), *rest]
+        body = [sweeps(results), *_of_dataset(results, results.datasets[0])]
     else:
         each = [
             Section(
@@ -61,7 +60,8 @@ def _outline(results: Results) -> list[Section]:
             )
             for dataset in results.datasets
         ]
-        body = [across_sets(results), ranks(results), sweeps(results), Section("Each data set", each)]
+        body = [build(results) for build in (across_sets, ranks, router_across_sets, sweeps)]
+        body.append(Section("Each data set", each))
     return [answer(results), *body, data_sets(results), provenance(results)]
 
 

@@ -1,6 +1,11 @@
 -- One row per measure (metric, diagnostic or time) of a method on a data set, over its trials.
 WITH times AS (
-    UNPIVOT (SELECT *, fit_seconds + predict_seconds AS total_seconds FROM timings)
+    UNPIVOT (
+        SELECT
+            * REPLACE (nullif(tune_seconds, 0) AS tune_seconds),
+            fit_seconds + predict_seconds AS total_seconds
+        FROM timings
+    )
     ON fit_seconds, tune_seconds, predict_seconds, total_seconds
     INTO NAME measure VALUE value
 ),

@@ -10,24 +10,26 @@ WITH parameters AS (
     GROUP BY family, parameter
 ),
 
--- A family runs along its longest numeric parameter, and its other parameters tell its lines apart.
+-- A sweep runs along its longest numeric parameter, and its other parameters tell its lines apart.
 axes AS (
-    SELECT family, parameter AS axis, numeric
-    FROM parameters
-    QUALIFY row_number() OVER (PARTITION BY family ORDER BY n_values > 1 DESC, numeric DESC, n_values DESC, parameter) = 1
+    SELECT DISTINCT ON (method) method, parameter AS axis, numeric, value AS x
+    FROM sweeps
+    JOIN methods USING (method)
+    JOIN parameters USING (family, parameter)
+    ORDER BY n_values > 1 DESC, numeric DESC, n_values DESC, parameter
+),
+
+lines AS (
+    SELECT
+        method,
+        string_agg(parameter || '=' || if(parameter = axis, '*', value), ',' ORDER BY parameter) AS pattern
+    FROM sweeps
+    JOIN axes USING (method)
+    GROUP BY method
 )
 
-SELECT
-    method AS name,
-    kind,
-    if(axis IS NULL, method, family) || coalesce(
-        '[' || string_agg(parameter || '=' || value, ',' ORDER BY parameter) FILTER (parameter <> axis) || ']', ''
-    ) AS line,
-    axis,
-    numeric,
-    any_value(value) FILTER (parameter = axis) AS x
+SELECT method AS name, coalesce(family || '[' || pattern || ']', method) AS line, axis, numeric, x
 FROM methods
-LEFT JOIN sweeps USING (method)
-LEFT JOIN axes USING (family)
-GROUP BY method, position, kind, family, axis, numeric
+LEFT JOIN axes USING (method)
+LEFT JOIN lines USING (method)
 ORDER BY position

@@ -8,7 +8,7 @@ from labelgrove.report.measures import measure
 from labelgrove.report.results import HEADLINE, Published, Results
 from labelgrove.report.section import Section
 from labelgrove.report.sections.scores import compared
-from labelgrove.report.table import Cell, Number, Table
+from labelgrove.report.table import Cell, Number, Table, mark_best
 
 MAIN = (HEADLINE, "macro_f1", "total_seconds")
 MOST_DOTS = 8
@@ -18,7 +18,8 @@ def across_sets(results: Results) -> Section:
     methods = results.common_methods()
     if not methods or not results.datasets:
         return Section("Across data sets", [])
-    tables = {name: _table(results, methods, name) for name in results.measures}
+    names = [name for name in results.measures if measure(name).group != measures.MEMBERS]
+    tables = {name: _table(results, methods, name) for name in names}
     shown = [name for name in tables if name in MAIN or tables[name].has_published]
     figures = [_dots(results, methods, name) for name in MAIN] if len(methods) <= MOST_DOTS else []
     return Section(
@@ -44,6 +45,7 @@ def _table(results: Results, methods: list[str], name: str) -> Table:
     if measure(name).group in (measures.ACCURACY, measures.RECALL, measures.RANKING):
         titles.append("Mean")
         grid.append([_mean(list(filter(None, column))) for column in zip(*grid, strict=True)])
+        mark_best(grid[-1], measure(name).better)
 
     # The longer side runs down the page.
     corner, across, down = "Data set", methods, titles

@@ -43,6 +43,6 @@ def calibration(results: Results, dataset: Row) -> Section:
                     ]
                 )
     table = Table(
-        "Accepting sure tags", ["Method", "From", "Precision", "Coverage"], rows, scope=dataset.title
+        "Accepting sure tags", ["Method", "Cut-off", "Precision", "Coverage"], rows, scope=dataset.title
     )
     return Section("Calibration", [[reliability, coverage, table]])

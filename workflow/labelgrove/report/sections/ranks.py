@@ -4,7 +4,7 @@ import numpy as np
 
 from labelgrove.report.figure import Figure, look, shorten
 from labelgrove.report.friedman import ALPHA, Friedman, cliques, friedman
-from labelgrove.report.measures import amount, count, measure
+from labelgrove.report.measures import amount, measure, small_share
 from labelgrove.report.results import HEADLINE, Results
 from labelgrove.report.section import Section
 from labelgrove.report.table import Cell, Number, Table
@@ -27,8 +27,7 @@ def ranks(results: Results) -> Section:
             [
                 measure(name).title,
                 Number(test.statistic, amount),
-                Number(len(methods) - 1, count),
-                Number(test.p_value, lambda p: min(12, max(3, 1 - int(np.floor(np.log10(p + 1e-300)))))),
+                Number(test.p_value, small_share),
                 Number(test.critical_difference, amount),
             ]
         )
@@ -38,8 +37,9 @@ def ranks(results: Results) -> Section:
         f" critical difference (CD) apart, by Nemenyi's test at the {ALPHA:.0%} level."
         " A black bar joins methods that cannot be told apart."
     )
-    header = ["Metric", "Chi-squared", "Degrees of freedom", "p", "Critical difference"]
-    return Section("Significance", [text, [*figures], Table("Friedman test", header, rows)])
+    note = f"Degrees of freedom: {len(methods) - 1}."
+    table = Table("Friedman test", ["Metric", "Chi-squared", "p", "CD"], rows, note)
+    return Section("Significance", [text, [*figures, table]])
 
 
 def _diagram(results: Results, methods: list[str], title: str, test: Friedman) -> Figure:
@@ -50,7 +50,7 @@ def _diagram(results: Results, methods: list[str], title: str, test: Friedman) -
     names = [f"{shorten(methods[index], 26)}  {test.mean_ranks[index]:.2f}" for index in order]
     depth = len(methods) + 0.5 * len(bars) + 1.5
     figure = Figure(
-        f"Critical difference in {title.lower().replace('f1', 'F1')}",
+        f"{title}: critical difference",
         f"p = {test.p_value:.2g}: the methods {'differ' if differ else 'cannot be told apart'}.",
         height=16 * depth,
         left=14 + 4.8 * max(map(len, names)),

@@ -1,19 +1,39 @@
 """How well RAkEL's members and fast RAkEL's router do, and how β was chosen."""
 
+from collections.abc import Sequence
+
 from labelgrove.report.figure import Figure, look
 from labelgrove.report.measures import MEMBERS, measure
 from labelgrove.report.results import Results, Row
 from labelgrove.report.section import Section
-from labelgrove.report.sections.scores import group_table
+from labelgrove.report.sections.scores import compared, group_table
+from labelgrove.report.table import Cell, Table
+
+TITLE = "RAkEL diagnostics"
+NOTE = (
+    "Member accuracy is measured on the test rows that have one of the member's labels, as if routing"
+    " were perfect. The threat score is TP / (TP + FP + FN) over the router's choices of members."
+)
 
 
 def router(results: Results, dataset: Row) -> Section:
     table = group_table(results, dataset, MEMBERS)
-    table.note = (
-        "Member accuracy is measured on the test rows that have one of the member's labels, as if"
-        " routing were perfect. The threat score is TP / (TP + FP + FN) over the router's choices of members."
-    )
-    return Section(MEMBERS, [[_beta_curve(results, dataset), table]])
+    table.note = NOTE
+    return Section(TITLE, [[_beta_curve(results, dataset), table]])
+
+
+def router_across_sets(results: Results) -> Section:
+    """One table for all the diagnostics, since few methods have each."""
+    methods = results.common_methods()
+    columns: dict[str, Sequence[Cell]] = {}
+    for name in results.measures:
+        if measure(name).group == MEMBERS:
+            grid = [compared(results, dataset, methods, name) for dataset in results.datasets]
+            for method, column in zip(methods, zip(*grid, strict=True), strict=True):
+                if any(column):
+                    columns[f"{measure(name).title}: {method}"] = column
+    rows = list(zip([dataset.title for dataset in results.datasets], *columns.values(), strict=True))
+    return Section(TITLE, [Table(MEMBERS, ["Data set", *columns], rows if columns else [], NOTE)])
 
 
 def _beta_curve(results: Results, dataset: Row) -> Figure | None:

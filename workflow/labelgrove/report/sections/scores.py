@@ -7,7 +7,7 @@ from labelgrove.report.figure import Figure, look, scale
 from labelgrove.report.measures import measure
 from labelgrove.report.results import HEADLINE, Results, Row
 from labelgrove.report.section import Section
-from labelgrove.report.table import Number, Table
+from labelgrove.report.table import Number, Table, mark_best
 
 
 def accuracy(results: Results, dataset: Row) -> Section:
@@ -15,36 +15,30 @@ def accuracy(results: Results, dataset: Row) -> Section:
         group_table(results, dataset, group) for group in (measures.RECALL, measures.RANKING, measures.OTHER)
     ]
     return Section(
-        "Accuracy",
+        "Scores",
         [group_table(results, dataset, measures.ACCURACY), Section("More metrics", more, folded=True)],
     )
 
 
 def cost(results: Results, dataset: Row) -> Section:
-    figures = [_against_time(results, dataset, name) for name in (HEADLINE, "macro_f1")]
+    times, work = (group_table(results, dataset, group) for group in (measures.TIME, measures.WORK))
     return Section(
-        "Cost",
-        [[*figures], [group_table(results, dataset, group) for group in (measures.TIME, measures.WORK)]],
+        "Cost", [[_against_time(results, dataset), times], Section(measures.WORK, [work], folded=True)]
     )
 
 
 def compared(results: Results, dataset: Row, methods: list[str], name: str) -> list[Number | None]:
     """One measure of several methods, with the best marked and any published figures attached."""
     style = measure(name)
-    scores = [results.scores.get((dataset.dataset, method, name)) for method in methods]
-    merits = [style.better * score.mean for score in scores if score]
-    return [
-        Number(
-            score.mean,
-            style.places,
-            score.sd,
-            results.published.get((dataset.dataset, method, name)),
-            best=style.better * score.mean == max(merits) > min(merits),
+    cells: list[Number | None] = []
+    for method in methods:
+        key = dataset.dataset, method, name
+        score = results.scores.get(key)
+        cells.append(
+            Number(score.mean, style.places, score.sd, results.published.get(key)) if score else None
         )
-        if score
-        else None
-        for method, score in zip(methods, scores, strict=True)
-    ]
+    mark_best(cells, style.better)
+    return cells
 
 
 def group_table(results: Results, dataset: Row, group: str) -> Table:
@@ -60,20 +54,20 @@ def group_table(results: Results, dataset: Row, group: str) -> Table:
     return Table(group, ["Method", *(measure(name).title for name in names)], rows, scope=dataset.title)
 
 
-def _against_time(results: Results, dataset: Row, name: str) -> Figure:
-    figure = Figure(f"{measure(name).title} against time", "Up and to the left is better.", dataset.title)
+def _against_time(results: Results, dataset: Row) -> Figure:
+    figure = Figure("Accuracy against time", "Up and to the left is better.", dataset.title)
     lines = defaultdict(list)
     for method in results.methods_on(dataset):
         lines[results.methods[method].line].append(method)
     times, means = [], []
     for line, methods in lines.items():
         x = [results.score(dataset, method, "total_seconds").mean for method in methods]
-        y = [results.score(dataset, method, name).mean for method in methods]
+        y = [results.score(dataset, method).mean for method in methods]
         size = 7 if len(methods) == 1 else 4.5
         figure.line(line, x, y, linestyle="none", markersize=size, alpha=0.9, **look(results, methods[0]))
         times += x
         means += y
-    figure.axes.set(xlabel="CPU seconds to fit and predict", ylabel=measure(name).title)
+    figure.axes.set(xlabel="CPU seconds to fit and predict", ylabel=measure(HEADLINE).title)
     scale(figure.axes.xaxis, times)
     scale(figure.axes.yaxis, means, log_from=float("inf"))
     return figure

@@ -13,7 +13,7 @@ PLOTTED = (
     *("total_seconds", "fit_seconds", "predict_seconds"),
     *("classifiers_trained", "examples_processed", "classifiers_fired"),
 )
-# Each sweep costs nine figures, so a run with many sweeps draws the first and the fourth alone.
+# Each sweep costs nine figures, so a run with many sweeps draws two for each.
 MOST_FULL_SWEEPS = 4
 BRIEF = ("micro_f1", "total_seconds")
 
@@ -32,10 +32,13 @@ def sweeps(results: Results) -> Section:
     for (place, axis), methods in found.items():
         dataset = results.datasets[place]
         figures = [_curves(results, dataset, axis, methods, name) for name in names]
-        sections.append(Section(f"{axis} on {dataset.title}", [[*figures]]))
-    return Section(
-        "Sweeps", ["Bands show ± one sd. Dashed lines are the methods that are not swept.", *sections]
-    )
+        sections.append(Section(f"Sweep of {axis} on {dataset.title}", [[*figures]]))
+    key = "Each line is one sweep."
+    if any(score.sd is not None for score in results.scores.values()):
+        key += " Its band shows ± one sd over the trials."
+    if not all(method.axis for method in results.methods.values()):
+        key += " Dashed lines are methods that are not swept."
+    return Section("Sweeps", [key, *sections])
 
 
 def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: str) -> Figure | None:
@@ -50,7 +53,7 @@ def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: s
     for point in sorted(points, key=lambda point: position[point.x]):
         lines[point.line].append(point)
 
-    figure = Figure(f"{measure(name).title} against {axis}", scope=dataset.title)
+    figure = Figure(measure(name).title, scope=f"{dataset.title}, sweep of {axis}")
     heights = []
     for line, members in sorted(lines.items(), key=lambda item: points.index(item[1][0])):
         x = [position[point.x] for point in members]

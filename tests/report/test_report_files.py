@@ -1,0 +1,196 @@
+import csv
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from report.report_fixture import AWKWARD, build, method
+
+from labelgrove.report.console import summary
+from labelgrove.report.escape import latex, spreadsheet_safe
+from labelgrove.report.page import write_report
+from labelgrove.report.results import open_results
+
+
+def table(folder, name):
+    with (folder / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def texts(folder, name):
+    svg = ElementTree.parse(folder / "figures" / f"{name}.svg")
+    return [node.text for node in svg.iter("{http://www.w3.org/2000/svg}text")]
+
+
+def html(folder):
+    return (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_answer_gives_winner_margin_and_cost(one_set):
+    assert "On demo (synthetic), auto has the best micro-F1: 0.580." in html(one_set)
+    assert "It leads frakel by 0.030 and wins 3 of 3 trials." in html(one_set)
+    assert "in 4.00 CPU seconds, against 0.800." in html(one_set)
+
+
+def test_tables_hold_the_mean_and_the_sample_sd(one_set):
+    br = table(one_set, "demo-synthetic-accuracy")[0]
+    assert (br["Method"], br["Micro-F1"], br["Micro-F1 sd"], br["Hamming loss"]) == (
+        "br",
+        "0.5",
+        "0.01",
+        "0.05",
+    )
+    tex = (one_set / "tables/demo-synthetic-accuracy.tex").read_text()
+    assert r"auto & \textbf{0.580} $\pm$ 0.010 & " in tex
+    assert r"\caption{demo (synthetic): Accuracy.}" in tex
+
+
+def test_every_figure_of_a_synthetic_set_says_so(one_set):
+    figures = list((one_set / "figures").iterdir())
+    assert len(figures) == 14
+    assert all("demo (synthetic)" in figure.read_text() for figure in figures)
+
+
+def test_a_sweep_runs_along_its_numeric_parameter(one_set):
+    legend = texts(one_set, "demo-synthetic-sweep-of-k-micro-f1")[-5:]
+    assert legend == [
+        "homer[clustering=balanced,k=*]",
+        "homer[clustering=random,k=*]",
+        "br",
+        "frakel",
+        "auto",
+    ]
+
+
+def test_one_name_can_be_run_plain_and_swept_in_two_ways(tmp_path):
+    methods = [
+        method("r", "rakel", 0.5),
+        method("r", "rakel", 0.5, size=2),
+        method("r", "rakel", 0.5, base="nb"),
+    ]
+    with open_results(build(tmp_path / "results.duckdb", ["a"], methods)) as results:
+        assert [(row.line, row.axis, row.numeric, row.x) for row in results.methods.values()] == [
+            ("r", None, None, None),
+            ("r[size=*]", "size", True, "2"),
+            ("r[base=*]", "base", False, "nb"),
+        ]
+
+
+def test_worst_labels_pool_the_trials(one_set):
+    worst, second = table(one_set, "demo-synthetic-worst-labels")[:2]
+    assert list(worst.values()) == ["label 15", "0", "118", "0", "354", "3"]
+    assert (second["Label"], second["Found"], second["Missed"]) == ("label 14", "12", "366")
+    assert float(second["F1"]) == pytest.approx(24 / (24 + 366 + 3))
+
+
+def test_frequency_bands_average_their_labels(one_set):
+    with open_results(one_set / "results.duckdb") as results:
+        results.store("label_totals")
+        bands = [row for row in results.rows("f1_by_frequency", results.datasets[0]) if row.method == "br"]
+    # The top band holds label 0 alone: 1001 rows, of which 459, 469 and 478 are found in the three folds.
+    assert bands[-1].rows == pytest.approx(1001)
+    assert bands[-1].f1 == pytest.approx(2 * 1406 / (1406 + 3003 + 3))
+
+
+def test_auto_and_calibration(one_set):
+    assert "auto chose br + kernel in 3 of 3 trials." in html(one_set)
+    candidates = table(one_set, "demo-synthetic-candidates-of-auto")
+    assert [(row["Candidate"], row["Micro-F1"]) for row in candidates] == [
+        ("br + kernel", "0.58"),
+        ("br, C=1", "0.48"),
+    ]
+    sure = table(one_set, "demo-synthetic-accepting-sure-tags")[-1]
+    true_tags = sum(1 + 2000 // (label + 2) for label in range(16))
+    assert (sure["Cut-off"], sure["Precision"]) == ("0.9", "0.95")
+    assert float(sure["Coverage"]) == pytest.approx((185 + 195) / true_tags)
+
+
+def test_published_figures_stand_beside_ours(five_sets):
+    first = table(five_sets, "micro-f1")[0]
+    assert (first["fRAkEL"], first["fRAkEL published"], first["fRAkEL published sd"]) == (
+        "0.6",
+        "0.7",
+        "0.03",
+    )
+    assert first["LP published"] == "gave up"
+    assert r"\textbf{0.600} $\pm$ 0.010 (0.70 $\pm$ 0.03)" in (five_sets / "tables/micro-f1.tex").read_text()
+    assert table(five_sets, "data-sets")[0]["Features published"] == "301"
+
+
+def test_comparisons_across_sets_use_the_methods_common_to_them(five_sets):
+    mean = table(five_sets, "macro-f1")[-1]
+    assert {key: value for key, value in mean.items() if not key.endswith(" sd")} == {
+        "Data set": "Mean",
+        **{"LP": "0.36", "RAkEL": "0.46", "fRAkEL": "0.56"},
+    }
+    assert table(five_sets, "friedman-test")[0]["Chi-squared"] == "10"
+    assert "fRAkEL has the best micro-F1 on 5 of 5 data sets." in html(five_sets)
+    assert "On b, extra scores higher (0.880) but did not run on every set." in html(five_sets)
+    assert [row["Method"] for row in table(five_sets, "b-accuracy")] == ["LP", "RAkEL", "fRAkEL", "extra"]
+
+
+def test_notes_skipped_sets_and_provenance_are_shown(five_sets):
+    for text in [
+        "video was not run: no path",
+        "Five folds are our reading.",
+        "snakemake --cores 8",
+        "ab12" * 16,
+    ]:
+        assert text in html(five_sets)
+
+
+def test_too_few_sets_get_no_significance_test(awkward):
+    assert "Friedman" not in html(awkward)
+
+
+def test_the_least_run_has_no_empty_sections_and_replaces_old_files(tmp_path):
+    database = build(
+        tmp_path / "results.duckdb", ["a"], [method("br", "br", 0, seconds=0)], n_labels=1, folds=1
+    )
+    (tmp_path / "figures").mkdir()
+    (tmp_path / "figures/old.svg").touch()
+    write_report(database, tmp_path)
+    first = html(tmp_path)
+    assert "On a, br has a micro-F1 of 0.000." in first
+    assert not any(title in first for title in ["Sweeps", "Calibration", "Label tree", "RAkEL", "What auto"])
+    assert not (tmp_path / "figures/old.svg").exists()
+    write_report(database, tmp_path)
+    assert html(tmp_path) == first
+
+
+def test_awkward_names_stay_text_in_csv_and_svg(awkward):
+    # C# and C share a file name, so the later one is numbered.
+    for name in ("c-accuracy", "c-accuracy_2"):
+        assert [row["Method"] for row in table(awkward, name)] == [n.replace("=1", "'=1") for n in AWKWARD]
+    assert texts(awkward, "b-x-accuracy-against-time")[-11:] == ["<b>$x$标签", *AWKWARD]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\tx", "\rx"])
+def test_formulas_are_disarmed(text):
+    assert spreadsheet_safe(text) == "'" + text
+
+
+def test_latex_escapes():
+    assert latex("C# a_b $x$ 5% música") == r"C\# a\_b \$x\$ 5\% música"
+    assert latex("[<b>]\n\\x--y") == r"{[}\textless{}b\textgreater{}{]} \textbackslash{}x-{}-y"
+
+
+def test_the_console_table_is_aligned(tmp_path):
+    database = build(
+        tmp_path / "results.duckdb", ["demo"], [method("标签", "br", 0.5), method("a", "br", 0.25, 40)]
+    )
+    assert summary(database).splitlines() == [
+        "data set          method  micro-F1  macro-F1    P@1  fit s  predict s",
+        "demo (synthetic)  标签       0.500     0.500  0.500  0.750      0.250",
+        "demo (synthetic)  a          0.250     0.250  0.250   30.0       10.0",
+    ]
+
+
+def test_the_console_table_needs_no_library_but_duckdb(one_set):
+    code = (
+        "import sys; from labelgrove.report.console import summary; summary(sys.argv[1]); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", code, one_set / "results.duckdb"], text=True
+    ).split()
+    assert not {"numpy", "scipy", "matplotlib", "jinja2", "pandas"} & set(loaded)

@@ -1,0 +1,84 @@
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from report.report_fixture import AWKWARD
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a report, unfolded, at a phone's width. Any console message or other request fails the test."""
+    page = browser.new_page(viewport={"width": 390, "height": 800})
+    problems, requests = [], []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def visit(folder):
+        page.goto((folder / "report.html").as_uri())
+        page.locator(".fold").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        return page
+
+    yield visit
+    assert problems == []
+    assert requests == [page.url]
+    page.close()
+
+
+@pytest.mark.parametrize("report", ["one_set", "five_sets", "awkward"])
+def test_charts_are_drawn_and_the_page_fits_a_phone(visit, request, report):
+    folder = request.getfixturevalue(report)
+    page = visit(folder)
+    boxes = page.locator(".chart svg").evaluate_all(
+        "charts => charts.map(chart => chart.getBoundingClientRect())"
+    )
+    assert len(boxes) == len(list((folder / "figures").iterdir())) > 0
+    assert all(box["width"] > 300 and box["height"] > 100 for box in boxes)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    ids = page.locator("[id]").evaluate_all("nodes => nodes.map(node => node.id)")
+    assert len(ids) == len(set(ids))
+
+
+def test_awkward_names_stay_text(visit, awkward):
+    page = visit(awkward)
+    assert page.locator("b").count() == 0
+    assert page.locator("#scores tbody").first.locator("th").all_inner_texts() == AWKWARD
+    assert page.locator("select").first.locator("option").all_inner_texts() == AWKWARD
+
+
+def test_the_tree_opens_and_finds_labels(visit, one_set):
+    page = visit(one_set)
+    page.select_option("select", "homer[clustering=random,k=2]")
+    nodes = page.locator(".nodes summary")
+    assert nodes.all_inner_texts()[:3] == [
+        "<b>, C#, a_b, =1+1, $x$, … 16 labels, 1,600 rows",
+        "<b>, C#, a_b, =1+1 4 labels, 800 rows",
+        "$x$, música, 标签, </script> 4 labels, 533 rows",
+    ]
+    assert page.locator(".leaf").count() == 0
+    nodes.nth(1).click()
+    page.wait_for_selector(".leaf")
+    assert page.locator(".leaf").all_inner_texts()[:2] == ["<b> 1,001 rows", "C# 667 rows"]
+    page.fill("input", "MÚS")
+    assert page.inner_text(".found") == "música 286 rows"
+    assert page.inner_text("output") == "1 label found"
+
+
+def test_the_page_carries_its_own_downloads(visit, one_set):
+    page = visit(one_set)
+    saved = {}
+    for name in ("demo-synthetic-accuracy.csv", "demo-synthetic-reliability.svg"):
+        with page.expect_download() as download:
+            page.click(f'a[download="{name}"]')
+        saved[name[-3:]] = download.value.path().read_bytes()
+    assert saved["csv"] == (one_set / "tables/demo-synthetic-accuracy.csv").read_bytes()
+    assert "Predicted probability" in "".join(ElementTree.fromstring(saved["svg"]).itertext())
