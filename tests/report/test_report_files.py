@@ -52,7 +52,7 @@ def test_every_figure_of_a_synthetic_set_says_so(one_set):
 
 
 def test_a_sweep_runs_along_its_numeric_parameter(one_set):
-    legend = texts(one_set, "demo-synthetic-sweep-of-k-micro-f1")[-5:]
+    legend = texts(one_set, "sweep-of-k-on-demo-synthetic-micro-f1")[-5:]
     assert legend == [
         "homer[clustering=balanced,k=*]",
         "homer[clustering=random,k=*]",

@@ -91,9 +91,17 @@ class Table:
         if self.has_published:
             caption += " Published figures are in parentheses."
         alignment = "".join("r" if numeric else "l" for numeric in self.numeric)
-        lines = [r"% Needs \usepackage{booktabs}.", r"\begin{table}", r"\centering"]
-        lines += [rf"\caption{{{latex(caption)}}}", rf"\begin{{tabular}}{{{alignment}}}"]
-        lines += [r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+        lines = [
+            r"% Needs \usepackage{booktabs,graphicx}. The table shrinks if it is wider than the line.",
+            r"\begin{table}",
+            r"\centering",
+            rf"\caption{{{latex(caption)}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
+            r"\end{tabular}}",
+            r"\end{table}",
+        ]
         return "\n".join(lines) + "\n"
 
 

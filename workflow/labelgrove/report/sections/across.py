@@ -11,7 +11,7 @@ from labelgrove.report.sections.scores import compared
 from labelgrove.report.table import Cell, Number, Table, mark_best
 
 MAIN = (HEADLINE, "macro_f1", "total_seconds")
-MOST_DOTS = 8
+FEW_METHODS = 8
 
 
 def across_sets(results: Results) -> Section:
@@ -20,8 +20,9 @@ def across_sets(results: Results) -> Section:
         return Section("Across data sets", [])
     names = [name for name in results.measures if measure(name).group != measures.MEMBERS]
     tables = {name: _table(results, methods, name) for name in names}
-    shown = [name for name in tables if name in MAIN or tables[name].has_published]
-    figures = [_dots(results, methods, name) for name in MAIN] if len(methods) <= MOST_DOTS else []
+    few = len(methods) <= FEW_METHODS
+    shown = [name for name in tables if name in MAIN or (few and tables[name].has_published)]
+    figures = [_dots(results, methods, name) for name in MAIN if few]
     return Section(
         "Across data sets",
         [
@@ -66,7 +67,7 @@ def _mean(column: list[Number]) -> Number:
 def _dots(results: Results, methods: list[str], name: str) -> Figure:
     titles = [shorten(dataset.title, 22) for dataset in results.datasets]
     left = 12 + 4.8 * max(map(len, titles))
-    figure = Figure(f"{measure(name).title} by data set", height=max(60, 17 * len(titles)), left=left)
+    figure = Figure(f"{measure(name).title} by data set", height=max(110, 17 * len(titles)), left=left)
     everything = []
     for place, method in enumerate(methods):
         means = [results.score(dataset, method, name).mean for dataset in results.datasets]

@@ -14,6 +14,7 @@ CARDS = {
     "precision_at_1": "Best P@1",
     "total_seconds": "Fastest, in CPU seconds",
 }
+OPTIMISTIC = "The best of a sweep is picked on the test rows, so its score is a little optimistic."
 
 
 class Contender(NamedTuple):
@@ -72,7 +73,7 @@ def _one_set(results: Results, dataset: Row) -> Widget:
             margin += f" and wins {best.trials_won(rival)} trials"
         detail = f"{margin}. {detail[:-1]}, against {rival.seconds.text}."
     if results.methods[best.name].axis:
-        detail += " As the best of a sweep judged on the test rows, its score is a little optimistic."
+        detail += f" {OPTIMISTIC}"
     cards = [(title, *_top(results, dataset, name)) for name, title in CARDS.items() if rivals]
     return Widget("answer", {"lead": f"{lead} {best.score.text}.", "detail": detail, "cards": cards})
 
@@ -88,7 +89,7 @@ def _many_sets(results: Results) -> list[Block]:
     field = common if len(common) > 1 else list(results.methods)
     wins: Counter[str] = Counter()
     rows: list[list[Cell]] = []
-    remarks = []
+    remarks, outsiders = [], []
     for dataset in results.datasets:
         best, *rivals = _podium(results, dataset, field)
         versus: list[Cell] = [None] * 4
@@ -99,15 +100,20 @@ def _many_sets(results: Results) -> list[Block]:
         wins.update(method for method in field if means.get(method) == best.score.value)
         outsider, highest = next(iter(means.items()))
         if highest > best.score.value:
+            outsiders.append(outsider)
             remarks.append(
                 f"On {dataset.title}, {outsider} scores higher ({highest:.3f}) but did not run on every set."
             )
 
-    (leader, most), *rest = wins.most_common()
-    lead = f"{leader} has the best micro-F1 on {most} of {len(rows)} data sets."
-    if rest:
-        ties = " A tie counts for each method in it." if wins.total() > len(rows) else ""
-        remarks.insert(0, ", ".join(f"{name} is best on {n}" for name, n in rest) + f".{ties}")
+    most = max(wins.values())
+    leaders = [name for name in wins if wins[name] == most]
+    subject = f"{leaders[0]} has" if len(leaders) == 1 else f"{' and '.join(leaders)} each have"
+    lead = f"{subject} the best micro-F1 on {most} of {len(rows)} data sets."
+    sentences = [f"{name} is best on {n}." for name, n in wins.most_common() if n < most]
+    if wins.total() > len(rows):
+        sentences.append("A tie counts for each method in it.")
+    if any(results.methods[name].axis for name in [*wins, *outsiders]):
+        remarks.append(OPTIMISTIC)
     header = [
         "Data set",
         "Best",
@@ -119,7 +125,7 @@ def _many_sets(results: Results) -> list[Block]:
         "Runner-up time (s)",
     ]
     table = Table("Best method on each data set", header, rows, "Time is to fit and predict.")
-    return [Widget("answer", {"lead": lead, "detail": " ".join(remarks), "cards": []}), table]
+    return [Widget("answer", {"lead": lead, "detail": " ".join(sentences + remarks), "cards": []}), table]
 
 
 def _protocol(results: Results) -> str:

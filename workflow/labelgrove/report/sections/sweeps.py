@@ -32,13 +32,17 @@ def sweeps(results: Results) -> Section:
     for (place, axis), methods in found.items():
         dataset = results.datasets[place]
         figures = [_curves(results, dataset, axis, methods, name) for name in names]
-        sections.append(Section(f"Sweep of {axis} on {dataset.title}", [[*figures]]))
+        sections.append(Section(_title(dataset, axis), [[*figures]]))
     key = "Each line is one sweep."
     if any(score.sd is not None for score in results.scores.values()):
         key += " Its band shows ± one sd over the trials."
     if not all(method.axis for method in results.methods.values()):
         key += " Dashed lines are methods that are not swept."
     return Section("Sweeps", [key, *sections])
+
+
+def _title(dataset: Row, axis: str) -> str:
+    return f"Sweep of {axis} on {dataset.title}"
 
 
 def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: str) -> Figure | None:
@@ -53,7 +57,7 @@ def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: s
     for point in sorted(points, key=lambda point: position[point.x]):
         lines[point.line].append(point)
 
-    figure = Figure(measure(name).title, scope=f"{dataset.title}, sweep of {axis}")
+    figure = Figure(measure(name).title, scope=_title(dataset, axis))
     heights = []
     for line, members in sorted(lines.items(), key=lambda item: points.index(item[1][0])):
         x = [position[point.x] for point in members]
@@ -76,6 +80,7 @@ def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: s
     ticks = sorted(position.values())
     if not numeric:
         figure.axes.set_xticks(ticks, [shorten(value, max(6, 44 // len(ticks))) for value in values])
+        figure.axes.set_xlim(-0.5, len(ticks) - 0.5)
     else:
         scale(figure.axes.xaxis, ticks, log_from=16)
         if len(ticks) <= 10 and all(tick == ticks[0] + place for place, tick in enumerate(ticks)):
