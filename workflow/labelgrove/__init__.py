@@ -5,6 +5,16 @@ from typing import Any
 
 # Each name is imported on first use, so that a job or `labelgrove --help` loads only what it needs.
 _HOMES = {
+    "AutoClassifier": "estimators",
+    "BinaryRelevance": "estimators",
+    "FastRAkEL": "estimators",
+    "HOMER": "estimators",
+    "LabelPowerset": "estimators",
+    "RAkEL": "estimators",
+    "balanced_kmeans": "plan.kmeans",
+    "ConfigError": "errors",
+    "ModelError": "errors",
+    "TooLargeError": "errors",
     "DataError": "errors",
     "Dataset": "ingest.dataset",
     "read_dataset": "ingest.read",

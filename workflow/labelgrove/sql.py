@@ -9,6 +9,8 @@ import duckdb
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.arrays import owners
+
 Table = Mapping[str, np.ndarray]
 
 
@@ -33,5 +35,4 @@ def connect(tables: Mapping[str, Table], threads: int = 1) -> duckdb.DuckDBPyCon
 
 def label_table(Y: sp.csr_array) -> dict[str, Any]:
     """The entries of a rows x labels matrix as the table (instance, label)."""
-    instance = np.repeat(np.arange(Y.shape[0], dtype=np.int32), np.diff(Y.indptr))
-    return {"instance": instance, "label": Y.indices.astype(np.int32, copy=False)}
+    return {"instance": owners(Y.indptr), "label": Y.indices.astype(np.int32, copy=False)}

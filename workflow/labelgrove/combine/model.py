@@ -1,0 +1,118 @@
+"""A fitted model: a scorer, and the later step that turns its scores into predictions."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import from_pairs
+from labelgrove.combine.scores import Ranking, Scorer, Scores
+from labelgrove.errors import ConfigError
+from labelgrove.threads import map_threads
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Something that was scored on held-out training rows."""
+
+    choice: str
+    candidate: str
+    metric: str
+    score: float
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What was chosen on held-out training rows."""
+
+    beta: float | None = None
+    thresholds: np.ndarray | None = None  # one per label
+    calibration: np.ndarray | None = None  # 2 x knots: scores, and their probabilities
+    candidates: list[Candidate] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Model:
+    scorer: Scorer
+    n_features: int
+    n_labels: int
+    depth: int  # tuned thresholds and probabilities apply to each row's best `depth` labels
+    threshold: float  # applies unless thresholds were tuned
+    at_least_one: bool
+    choices: Choices
+
+    def predict(self, X: sp.csr_array, threads: int = 1) -> sp.csr_array:
+        """rows x labels, with an entry for each predicted label: its score, or probability if calibrated."""
+        return self._matrix(self._decide, X, threads)
+
+    def scores(self, X: sp.csr_array, depth: int, threads: int = 1) -> sp.csr_array:
+        """rows x labels, with the scores or probabilities of each row's best `depth` labels."""
+        return self._matrix(lambda chunk: self.scorer.top(chunk, depth).flat(), X, threads)
+
+    def top(self, X: sp.csr_array, k: int, threads: int = 1) -> Ranking:
+        if k < 1:
+            raise ConfigError(f"k must be at least 1, not {k}.")
+        labels, scores = rank(self.scorer, X, min(k, self.n_labels), threads)
+        return Ranking(labels, self._calibrated(scores))
+
+    def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> dict[str, float]:
+        above, below = Counter[str](), Counter[str]()
+        for figures in by_chunk(
+            self.scorer, lambda x, rows: self.scorer.diagnose(x, Y[rows], self.threshold), X, threads
+        ):
+            above.update({name: parts[0] for name, parts in figures.items()})  # type: ignore[misc]
+            below.update({name: parts[1] for name, parts in figures.items()})  # type: ignore[misc]
+        return {name: above[name] / max(below[name], 1) for name in above}
+
+    def _decide(self, X: sp.csr_array) -> Scores:
+        if self.choices.thresholds is not None:
+            ranking = self.scorer.top(X, self.depth)
+            return ranking.flat().where(passes(ranking, self.choices.thresholds, self.at_least_one).ravel())
+        found = self.scorer.above(X, self.threshold)
+        if self.at_least_one and len(empty := np.setdiff1d(np.arange(X.shape[0]), found.rows)):
+            best = self.scorer.top(X[empty], 1).flat()._replace(rows=empty)
+            return Scores.join([found, best])
+        return found
+
+    def _matrix(self, score: Callable[[sp.csr_array], Scores], X: sp.csr_array, threads: int) -> sp.csr_array:
+        def piece(chunk: sp.csr_array, _: slice) -> sp.csr_array:
+            rows, labels, values = score(chunk)
+            return from_pairs(rows, labels, (chunk.shape[0], self.n_labels), self._calibrated(values))
+
+        pieces = by_chunk(self.scorer, piece, X, threads) or [sp.csr_array((0, self.n_labels))]
+        return pieces[0] if len(pieces) == 1 else sp.vstack(pieces, format="csr")
+
+    def _calibrated(self, scores: np.ndarray) -> np.ndarray:
+        return scores if self.choices.calibration is None else np.interp(scores, *self.choices.calibration)
+
+
+def by_chunk(
+    scorer: Scorer, function: Callable[[sp.csr_array, slice], Result], X: sp.csr_array, threads: int
+) -> list[Result]:
+    """Call function(X[rows], rows) on chunks of rows that are small enough for the scorer."""
+    n_rows = X.shape[0]
+    if n_rows == 1:
+        return [function(X, slice(None))]
+    size = min(scorer.chunk_rows, max(-(-n_rows // threads), 64))
+    chunks = [slice(start, start + size) for start in range(0, n_rows, size)]
+    return map_threads(lambda rows: function(X if size >= n_rows else X[rows], rows), chunks, threads)
+
+
+def rank(scorer: Scorer, X: sp.csr_array, k: int, threads: int) -> Ranking:
+    return Ranking.join(
+        by_chunk(scorer, lambda chunk, _: scorer.top(chunk, k), X, threads) or [Ranking.empty(0, k)]
+    )
+
+
+def passes(ranking: Ranking, thresholds: np.ndarray, at_least_one: bool) -> np.ndarray:
+    """Which places of a ranking are predicted."""
+    passed = ranking.scores > thresholds[ranking.labels]
+    if at_least_one:
+        passed[:, 0] |= ~passed.any(axis=1)
+    return passed

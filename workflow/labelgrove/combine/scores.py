@@ -1,0 +1,118 @@
+"""Sparse scores, what every method gives, and the best few of them for each row."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.kernel import kernel
+
+CELLS_AT_ONCE = 2**21  # rows are scored in chunks, so that rows x outputs stays below this
+
+
+class Scores(NamedTuple):
+    """Each (row, column) at most once, in any order."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def join(cls, parts: Sequence["Scores"]) -> "Scores":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def where(self, keep: np.ndarray) -> "Scores":
+        keep = np.flatnonzero(keep)
+        return Scores(self.rows[keep], self.columns[keep], self.values[keep])
+
+
+class Ranking(NamedTuple):
+    """Each is rows x k, best first."""
+
+    labels: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def empty(cls, n_rows: int, k: int) -> "Ranking":
+        return cls(np.full((n_rows, k), -1, np.int32), np.full((n_rows, k), -np.inf))
+
+    @classmethod
+    def of(cls, scores: Scores, n_rows: int, k: int) -> "Ranking":
+        ranking = cls.empty(n_rows, k)
+        ranking.offer(scores)
+        return ranking
+
+    @classmethod
+    def join(cls, parts: Sequence["Ranking"]) -> "Ranking":
+        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def offer(self, scores: Scores) -> None:
+        _offer(*self, *scores)
+
+    def completed(self, filler: float) -> "Ranking":
+        """Where a row has evidence for fewer than k labels, others follow with the score `filler`."""
+        _complete(*self, filler)
+        return self
+
+    def flat(self) -> Scores:
+        rows = np.repeat(np.arange(len(self.labels), dtype=np.int32), self.labels.shape[1])
+        return Scores(rows, self.labels.ravel(), self.scores.ravel())
+
+
+class Scorer(Protocol):
+    """A trained method. Scores run from 0 to 1."""
+
+    @property
+    def chunk_rows(self) -> int:
+        """How many rows to score at once."""
+
+    def above(self, X: sp.csr_array, threshold: float) -> Scores:
+        """The labels that the method predicts with a fixed threshold."""
+
+    def top(self, X: sp.csr_array, k: int) -> Ranking: ...
+
+    def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
+        """Figures about the model's inside on these rows, each as a numerator and a denominator."""
+
+
+def every_pair(n_rows: int, n_units: int) -> tuple[np.ndarray, np.ndarray]:
+    """(rows, units), sorted by unit."""
+    rows, units = np.arange(n_rows, dtype=np.int32), np.arange(n_units, dtype=np.int32)
+    return np.tile(rows, n_units), np.repeat(units, n_rows)
+
+
+def sigmoid(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 700, dtype=np.float64)))
+
+
+def logit(share: float) -> float:
+    return float(np.log(share / (1 - share)))
+
+
+@kernel
+def _offer(
+    best: np.ndarray, best_values: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.ndarray
+) -> None:
+    for i in range(len(rows)):
+        row, at = rows[i], best.shape[1] - 1
+        if values[i] > best_values[row, at]:
+            while at > 0 and values[i] > best_values[row, at - 1]:
+                best[row, at], best_values[row, at] = best[row, at - 1], best_values[row, at - 1]
+                at -= 1
+            best[row, at], best_values[row, at] = columns[i], values[i]
+
+
+@kernel
+def _complete(best: np.ndarray, best_values: np.ndarray, filler: float) -> None:
+    k = best.shape[1]
+    for row in range(len(best)):
+        if best[row, k - 1] < 0:
+            taken, label = np.zeros(k, np.bool_), 0
+            for at in range(k):
+                if best[row, at] < 0:
+                    while taken[label]:
+                        label += 1
+                    best[row, at], best_values[row, at] = label, filler
+                if best[row, at] < k:
+                    taken[best[row, at]] = True

@@ -1,0 +1,126 @@
+"""HOMER's walk from the root: into the children that fire, or along the best paths."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.combine import slots
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, logit, sigmoid
+from labelgrove.kernel import kernel
+from labelgrove.plan.plan import Plan
+from labelgrove.train.units import Units
+
+
+@dataclass(frozen=True)
+class Traversal:
+    plan: Plan
+    units: Units
+    beam_width: int
+
+    @property
+    def chunk_rows(self) -> int:
+        return max(
+            1, 2 * CELLS_AT_ONCE // (self.beam_width * int(np.diff(self.units.output_ptr[:3]).max() + 32))
+        )
+
+    @cached_property
+    def _under(self) -> np.ndarray:
+        """Per slot: the unit under it, or for a leaf -1 - its label."""
+        return np.where(
+            self.plan.child >= 0, self.plan.child, -1 - self.plan.labels[self.plan.label_ptr[:-1]]
+        )  # type: ignore[operator,arg-type]
+
+    @cached_property
+    def _smallest_node(self) -> int:
+        return int(self.plan.unit_sizes.min())
+
+    def _ask(
+        self, X: sp.csr_array, rows: np.ndarray, nodes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """Each child's log-odds; and from a label powerset, whether it fires."""
+        if not self.units.powerset:
+            return slots.log_odds(self.units, X, rows, nodes), None
+        yes, share = slots.votes(self.plan, self.units, X, rows, nodes, True)
+        share = np.clip(share, 1e-300, 1 - 1e-15)
+        return np.log(share / (1 - share)), yes
+
+    def _fire(self, X: sp.csr_array, threshold: float) -> Iterator[tuple[np.ndarray, Scores]]:
+        """For each level, the nodes visited and the labels reached, scored by the weakest step there."""
+        at = _root(X.shape[0], np.inf)
+        while len(at.rows):
+            log_odds, fires = self._ask(X, at.rows, at.columns)
+            pair, rows, slot = slots.entries(self.plan, at.rows, at.columns)
+            fired = np.flatnonzero(log_odds > logit(threshold) if fires is None else fires)
+            under = self._under[slot[fired]]
+            reached = Scores(rows[fired], under, np.minimum(log_odds[fired], at.values[pair[fired]]))
+            yield at.columns, reached._replace(columns=-1 - under).where(under < 0)
+            at = _by_node(reached)
+
+    def above(self, X: sp.csr_array, threshold: float) -> Scores:
+        rows, labels, values = Scores.join([leaves for _, leaves in self._fire(X, threshold)])
+        return Scores(rows, labels, sigmoid(values))
+
+    def top(self, X: sp.csr_array, k: int) -> Ranking:
+        """Beam search. A label's score is the product of the probabilities on its path."""
+        width = max(self.beam_width, math.ceil(k / self._smallest_node))
+        best, at = Ranking.empty(X.shape[0], k), _root(X.shape[0], 1.0)
+        while len(at.rows):
+            log_odds, _ = self._ask(X, at.rows, at.columns)
+            nodes, leaves = _extend(*at, log_odds, self.plan.slot_ptr, self._under)
+            best.offer(Scores(*leaves))
+            if not len(nodes[0]):
+                break
+            at = _by_node(Ranking.of(Scores(*nodes), X.shape[0], width).flat())
+        return best.completed(0.0)
+
+    def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
+        outputs = np.diff(self.units.output_ptr)
+        return {
+            "classifiers_fired": (
+                sum(outputs[nodes].sum() for nodes, _ in self._fire(X, threshold)),
+                X.shape[0],
+            )
+        }
+
+
+def _root(n_rows: int, score: float) -> Scores:
+    return Scores(np.arange(n_rows, dtype=np.int32), np.zeros(n_rows, np.int32), np.full(n_rows, score))
+
+
+def _by_node(at: Scores) -> Scores:
+    """Without the leaves, and with each node's rows together."""
+    order = at.columns.argsort(kind="stable")
+    order = order[at.columns[order].searchsorted(0) :]
+    return Scores(at.rows[order], at.columns[order], at.values[order])
+
+
+@kernel
+def _extend(
+    rows: np.ndarray,
+    nodes: np.ndarray,
+    scores: np.ndarray,
+    log_odds: np.ndarray,
+    slot_ptr: np.ndarray,
+    under: np.ndarray,
+) -> tuple[tuple[np.ndarray, ...], ...]:
+    """Take every path one step further: the paths that reach nodes, and those that reach labels."""
+    places, values = np.empty((2, len(log_odds)), np.int32), np.empty(len(log_odds))
+    read, front, back = 0, 0, len(log_odds)
+    for pair in range(len(rows)):
+        for slot in range(slot_ptr[nodes[pair]], slot_ptr[nodes[pair] + 1]):
+            if under[slot] >= 0:
+                at, target, front = front, under[slot], front + 1
+            else:
+                at, target, back = back - 1, -1 - under[slot], back - 1
+            places[0, at], places[1, at] = rows[pair], target
+            values[at] = scores[pair] / (1 + np.exp(-log_odds[read]))
+            read += 1
+    return (places[0, :front], places[1, :front], values[:front]), (
+        places[0, back:],
+        places[1, back:],
+        values[back:],
+    )

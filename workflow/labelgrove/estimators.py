@@ -1,0 +1,153 @@
+"""The methods as scikit-learn estimators."""
+
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_random_state
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import validate_data
+
+from labelgrove.arrays import as_features, as_labels
+from labelgrove.combine.model import Model
+from labelgrove.errors import DataError
+from labelgrove.methods import auto, pipeline
+from labelgrove.methods.settings import (
+    KINDS,
+    AutoSettings,
+    BinaryRelevanceSettings,
+    FastRAkELSettings,
+    HOMERSettings,
+    LabelPowersetSettings,
+    RAkELSettings,
+    Settings,
+)
+from labelgrove.methods.validation import validate
+from labelgrove.threads import count_threads
+from labelgrove.tune.objective import Counts
+
+
+class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Settings):
+    """X is rows x features and Y is rows x labels, each dense or sparse.
+
+    Results are sparse if Y was sparse. After `fit`, `model_` holds the plan, the units and what was tuned.
+    """
+
+    model_: Model
+
+    def fit(self, X: Any, Y: Any) -> Self:
+        values = {f.name: getattr(self, f.name) for f in fields(self)}
+        values = {
+            name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()
+        }
+        if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
+            values["random_state"] = check_random_state(self.random_state).randint(2**31)
+        settings: Any = validate(KINDS[self.kind], values, type(self).__name__)
+
+        features, labels = self._features(X, reset=True), as_labels(Y)
+        if features.shape[0] != labels.shape[0] or 0 in labels.shape:
+            raise DataError(
+                f"X and Y need the same rows, at least one, and a label; got {features.shape} and {labels.shape}."
+            )
+        fit = auto.fit if self.kind == "auto" else pipeline.fit
+        self.model_ = fit(settings, features, labels, count_threads(self.n_jobs))
+        self.n_features_in_, self.classes_ = features.shape[1], np.arange(labels.shape[1])
+        self.sparse_output_ = sp.issparse(Y)
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """The 0/1 matrix of predicted labels."""
+        found = self._fitted().predict(self._features(X), count_threads(self.n_jobs))
+        return self._shaped(sp.csr_array((np.ones(found.nnz, int), found.indices, found.indptr), found.shape))
+
+    def predict_top(self, X: Any, k: int = 5) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's best k labels and their scores, both rows x k, best first."""
+        labels, scores = self._fitted().top(self._features(X), k, count_threads(self.n_jobs))
+        return labels, scores
+
+    def decision_function(self, X: Any) -> Any:
+        """Scores from 0 to 1. In a sparse result, only each row's best `model_.depth` labels have one."""
+        model, threads = self._fitted(), count_threads(self.n_jobs)
+        depth = model.depth if self.sparse_output_ else model.n_labels
+        return self._shaped(model.scores(self._features(X), depth, threads))
+
+    @available_if(lambda self: getattr(self, "calibrate", True))
+    def predict_proba(self, X: Any) -> Any:
+        """Calibrated probabilities. They need `calibrate=True`, which makes all scores probabilities."""
+        return self.decision_function(X)
+
+    def score(self, X: Any, Y: Any) -> float:
+        """The estimator's `metric` on these rows, by default micro-F1."""
+        truth = as_labels(Y)
+        if self.metric == "precision_at_k":
+            found = self._fitted().top(self._features(X), self.top_k).flat()
+            return float(
+                Counts.of(found.rows, found.columns, truth).hits.sum() / (self.top_k * truth.shape[0])
+            )
+        rows, labels = (index.astype(np.int32) for index in self.predict(X).nonzero())
+        return float(Counts.of(rows, labels, truth).score(self.metric))
+
+    def _fitted(self) -> Model:
+        if not hasattr(self, "model_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self.model_
+
+    def _features(self, X: Any, reset: bool = False) -> sp.csr_array:
+        if not sp.issparse(X):
+            X = validate_data(self, X, reset=reset, ensure_all_finite=False, ensure_min_samples=0)
+        elif not reset and X.shape[-1] != self.n_features_in_:
+            raise DataError(
+                f"X has {X.shape[-1]} features, but the model was fitted on {self.n_features_in_}."
+            )
+        return as_features(X)
+
+    def _shaped(self, matrix: sp.csr_array) -> Any:
+        return matrix if self.sparse_output_ else matrix.toarray()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.classifier_tags.multi_label = True
+        tags.target_tags.single_output = tags.classifier_tags.multi_class = False
+        return tags
+
+
+class BinaryRelevance(MultiLabelClassifier, BinaryRelevanceSettings):
+    """One classifier per label.
+
+    `learner` is "svm", "logistic", "naive_bayes" or a scikit-learn classifier, and `C` the inverse
+    regularisation of the first two. `threshold` is a number, or "global" or "per_label" to tune it for `metric`.
+    """
+
+
+class LabelPowerset(MultiLabelClassifier, LabelPowersetSettings):
+    """One class per combination of labels in the training rows. Parameters as in BinaryRelevance."""
+
+
+class RAkEL(MultiLabelClassifier, RAkELSettings):
+    """A vote among `n_models` label powersets (by default two per label) of `labelset_size` random labels.
+
+    With `disjoint=True` the labelsets partition the labels. Other parameters as in BinaryRelevance.
+    """
+
+
+class FastRAkEL(MultiLabelClassifier, FastRAkELSettings):
+    """RAkEL whose members learn only from the rows that have one of their labels.
+
+    A `router`, by default ridge regression with the penalty `alpha`, selects the members that score at
+    least `beta` for a row; "cv" chooses beta by cross-validation. Other parameters as in RAkEL.
+    """
+
+
+class HOMER(MultiLabelClassifier, HOMERSettings):
+    """A tree of small classifiers over clusters of labels, with `k` children per node.
+
+    `cluster_on="labels"` is the paper's algorithm. `hierarchy` maps a child to its parent, each a label's
+    column or a group's name, and replaces clustering. Other parameters as in BinaryRelevance.
+    """
+
+
+class AutoClassifier(MultiLabelClassifier, AutoSettings):
+    """Chooses scaling, methods, regularisation and thresholds for `metric`, from the training rows alone."""

@@ -1,0 +1,43 @@
+"""The plan: which labels each unit has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from labelgrove.arrays import owners, pointers
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A unit answers yes or no for each of its slots. A slot is a label, or in HOMER a child's labels.
+
+    Slots are numbered through all units. Unit u has the slots `slot_ptr[u]:slot_ptr[u + 1]`, and slot s has
+    the labels `labels[label_ptr[s]:label_ptr[s + 1]]`.
+    """
+
+    n_labels: int
+    slot_ptr: np.ndarray
+    label_ptr: np.ndarray
+    labels: np.ndarray
+    child: np.ndarray | None = None  # in a tree: the unit under each slot, or -1 under a single label
+
+    @classmethod
+    def flat(cls, n_labels: int, labels: np.ndarray, sizes: np.ndarray) -> "Plan":
+        """Units of the given sizes, whose slots are single labels."""
+        return cls(n_labels, pointers(sizes), np.arange(len(labels) + 1), labels.astype(np.int32))
+
+    @property
+    def n_units(self) -> int:
+        return len(self.slot_ptr) - 1
+
+    @cached_property
+    def unit_sizes(self) -> np.ndarray:
+        """The number of labels of each unit."""
+        return np.diff(self.label_ptr[self.slot_ptr])
+
+    def table(self) -> dict[str, np.ndarray]:
+        """unit_labels(unit, slot, label), with slots numbered within their unit."""
+        slot = owners(self.label_ptr)
+        unit = owners(self.slot_ptr)[slot]
+        return {"unit": unit, "slot": (slot - self.slot_ptr[unit]).astype(np.int32), "label": self.labels}

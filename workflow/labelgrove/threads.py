@@ -1,0 +1,38 @@
+"""Work spread over threads, in pieces whose results do not depend on the number of threads."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def count_threads(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is one thread, -1 is one per core, -2 all cores but one."""
+    if n_jobs is None or n_jobs >= 0:
+        return n_jobs or 1
+    return max(1, (os.cpu_count() or 1) + 1 + n_jobs)
+
+
+def map_threads(function: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
+    if threads == 1 or len(items) < 2:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, items))
+
+
+@cache
+def _libraries() -> Any:
+    import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be found
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def serial_blas() -> AbstractContextManager[Any]:
+    """BLAS rounds differently for each number of threads, so it gets one."""
+    return _libraries().limit(limits=1, user_api="blas")

@@ -1,0 +1,239 @@
+"""Proximal dual coordinate descent on 8 or 32 problems at once.
+
+Each problem is liblinear's: minimise  |w|^2 / 2 + C * sum_i loss(y_i * w . x_i),  with the squared hinge or
+the logistic loss, and with a bias that is the weight of a constant feature.
+
+Plain dual descent crawls when features are frequent or large. So each epoch works on the problem plus a
+pull towards a centre, which then moves to the new weights. The pull on feature j gives it the curvature
+`stiffness / slack[j]` in place of 1: `slack` comes from the column's norm, and each problem adapts its own
+`stiffness`. Columns are multiplied by sqrt(slack) beforehand, which keeps the inner loop plain.
+
+A problem stops when its own duality gap proves it within TOLERANCE of the optimum.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import unpack
+from labelgrove.kernel import kernel
+from labelgrove.lanes import any_nonzero, copysign, fma, load, store, where_above, zeros
+
+TOLERANCE = 0.009
+MAX_EPOCHS = 400
+NARROW, WIDE = 8, 32
+_RUN = 8  # rows are shuffled once, and after that in runs, which keeps the reads sequential
+
+
+class Design(NamedTuple):
+    """Some rows of X, shuffled, with only the columns that they use, rescaled, and the constant last."""
+
+    ptr: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    row_norms: np.ndarray  # squared
+    slack: np.ndarray
+    position: np.ndarray  # of each row after shuffling
+    features: np.ndarray  # X's number for each column but the constant
+    typical: np.ndarray  # root mean square of each such column's non-zero values in X
+
+
+def make_design(X: sp.csr_array, rows: np.ndarray, C: float) -> Design:
+    return Design(*_make_design(*unpack(X), X.shape[1], rows, C))
+
+
+def descend(
+    design: Design, ptr: np.ndarray, positives: np.ndarray, C: float, logistic: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weights (columns x lanes) of up to WIDE problems, and which problems are not proved solved."""
+    n_problems, n_columns = len(ptr) - 1, len(design.slack)
+    width = NARROW if n_problems <= NARROW else WIDE
+    dual, weights, centre, result = (
+        _aligned_zeros(height, width) for height in (len(design.position), n_columns, n_columns, n_columns)
+    )
+    _mark_positives(dual, design.position, ptr, positives)
+    unsolved = np.zeros((1, width), np.float32)
+    unsolved[0, :n_problems] = 1
+    _descend(*design[:5], dual, weights, centre, result, unsolved, C, logistic, (0,) * width)
+    return result, np.flatnonzero(unsolved)
+
+
+def _aligned_zeros(height: int, width: int) -> np.ndarray:
+    """No row straddles more cache lines than it must."""
+    memory = np.zeros(height * width + 16, np.float32)
+    start = -memory.ctypes.data % 64 // 4
+    return memory[start : start + height * width].reshape(height, width)
+
+
+@kernel
+def _shuffle(items: np.ndarray, state: int) -> int:
+    for i in range(len(items) - 1, 0, -1):
+        state = state * 6364136223846793005 + 1442695040888963407
+        j = (state >> 32 & 0xFFFFFFFF) * (i + 1) >> 32
+        items[i], items[j] = items[j], items[i]
+    return state
+
+
+@kernel
+def _make_design(
+    x_ptr: np.ndarray,
+    x_columns: np.ndarray,
+    x_values: np.ndarray,
+    n_features: int,
+    rows: np.ndarray,
+    C: float,
+) -> tuple[np.ndarray, ...]:
+    number = np.zeros(n_features, np.uint32)  # first the feature's count, then its column
+    n_values = len(rows)
+    for row in rows:
+        n_values += x_ptr[row + 1] - x_ptr[row]
+        for p in range(x_ptr[row], x_ptr[row + 1]):
+            number[x_columns[p]] += 1
+    features, typical = np.empty(min(n_features, n_values), np.int32), np.empty(min(n_features, n_values))
+    constant = 0
+    for feature in range(n_features):
+        if number[feature]:
+            features[constant], typical[constant], number[feature] = feature, number[feature], constant
+            constant += 1
+
+    squares = np.zeros(constant + 1)
+    squares[constant] = len(rows)
+    for row in rows:
+        for p in range(x_ptr[row], x_ptr[row + 1]):
+            squares[number[x_columns[p]]] += np.float64(x_values[p]) ** 2
+    slack, scale = np.empty(constant + 1, np.float32), np.empty(constant + 1, np.float32)
+    for j in range(constant + 1):
+        curvature = 2 * C * squares[j]
+        slack[j] = 1 / (1 + 0.2 * np.sqrt(curvature) + 0.001 * curvature)
+        scale[j] = np.sqrt(slack[j])
+    for j in range(constant):
+        typical[j] = np.sqrt(squares[j] / typical[j])
+
+    order, position = np.arange(len(rows)), np.empty(len(rows), np.int32)
+    _shuffle(order, len(rows))
+    ptr, row_norms = np.zeros(len(rows) + 1, np.uint32), np.empty(len(rows), np.float32)
+    columns, values = np.empty(n_values, np.uint32), np.empty(n_values, np.float32)
+    at = np.uint64(0)
+    for i in range(len(rows)):
+        position[order[i]], row, norm = i, rows[order[i]], slack[constant]
+        for p in range(x_ptr[row], x_ptr[row + 1]):
+            column = number[x_columns[p]]
+            value = x_values[p] * scale[column]
+            columns[at], values[at] = column, value
+            norm += value * value
+            at += np.uint64(1)
+        columns[at], values[at] = constant, scale[constant]
+        at += np.uint64(1)
+        ptr[i + 1], row_norms[i] = at, norm
+    return ptr, columns, values, row_norms, slack, position, features[:constant], typical[:constant]
+
+
+@kernel
+def _mark_positives(dual: np.ndarray, position: np.ndarray, ptr: np.ndarray, positives: np.ndarray) -> None:
+    """A dual variable is never negative, so its sign bit can hold the target: set for a positive row."""
+    for lane in range(len(ptr) - 1):
+        for row in positives[ptr[lane] : ptr[lane + 1]]:
+            dual[position[row], lane] = -0.0
+
+
+@kernel
+def _row_terms(margin: Any, alpha: Any, C: float, logistic: bool) -> tuple[Any, Any, Any]:
+    """A row's loss, its share of the duality gap, and the dual variable that its margin calls for.
+
+    For the logistic loss the first is a lower and the second an upper bound, which need no logarithm.
+    """
+    if logistic:
+        t = where_above(margin, 30.0, 30.0, where_above(margin, -30.0, margin, -30.0)) * (1 / 128)
+        odds = fma(t, fma(t, fma(t, fma(t, 1 / 24, 1 / 6), 0.5), 1.0), 1.0)
+        for _ in range(7):
+            odds = odds * odds
+        target = C / (1.0 + odds)
+        error = alpha - target
+        return target * fma(target, 0.5 / C, 1.0), error * error * (1.0 + odds) / (odds * target), target
+    shortfall = 1.0 - margin
+    hinge = where_above(shortfall, 0.0, shortfall, 0.0)
+    loss = hinge * hinge * C
+    return loss, fma(alpha, alpha * (0.25 / C) - shortfall, loss), shortfall * (2 * C)
+
+
+@kernel
+def _descend(
+    ptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    row_norms: np.ndarray,
+    slack: np.ndarray,
+    dual: np.ndarray,
+    weights: np.ndarray,
+    centre: np.ndarray,
+    result: np.ndarray,
+    unsolved: np.ndarray,
+    C: float,
+    logistic: bool,
+    width: tuple[int, ...],
+) -> None:
+    zero = zeros(width)
+    n_rows, runs, state = len(row_norms), np.arange((len(row_norms) + _RUN - 1) // _RUN), 1
+    curvature = np.float32(C / 4 if logistic else 2 * C)
+    stiffness, running = zero + 1.0, load(unsolved, 0, zero)
+
+    for epoch in range(MAX_EPOCHS):
+        step, loss, gap = 1.0 / stiffness, zero, zero
+        state = _shuffle(runs, state)
+        for run in runs:
+            for i in range(run * _RUN, min(run * _RUN + _RUN, n_rows)):
+                score, signed = zero, load(dual, i, zero)
+                for p in range(ptr[i], ptr[i + 1]):
+                    score = fma(values[p], load(weights, columns[p], zero), score)
+                y, alpha = zero - copysign(1.0, signed), copysign(signed, 1.0)
+                row_loss, row_gap, target = _row_terms(y * score, alpha, C, logistic)
+                loss, gap = loss + row_loss, gap + row_gap
+                new = alpha + (target - alpha) / fma(curvature * row_norms[i], step, 1.0)
+                new = where_above(running, 0.0, where_above(new, 0.0, new, 0.0), alpha)
+                change = (new - alpha) * y * step
+                if any_nonzero(change):
+                    store(dual, i, copysign(new, signed))
+                    for p in range(ptr[i], ptr[i + 1]):
+                        store(weights, columns[p], fma(values[p], change, load(weights, columns[p], zero)))
+
+        penalty, pull_gap = zero, zero
+        for j in range(len(slack)):
+            weight = load(weights, j, zero)
+            pull = (stiffness - slack[j]) * (weight - load(centre, j, zero))
+            penalty = fma(weight * weight, 0.5 * slack[j], penalty)
+            pull_gap = fma(pull * pull, 0.5 / slack[j], pull_gap)
+
+        # The sums above were taken on the move. Where they look good, measure the gap at rest.
+        due = epoch < 8 or epoch % (2 if epoch < 24 else 4) == 0
+        hopeful = where_above(TOLERANCE * (loss + penalty), fma(gap, 0.15, pull_gap), running, 0.0)
+        if due and any_nonzero(hopeful):
+            loss, true_gap = zero, pull_gap
+            for i in range(n_rows):
+                score, signed = zero, load(dual, i, zero)
+                for p in range(ptr[i], ptr[i + 1]):
+                    score = fma(values[p], load(weights, columns[p], zero), score)
+                margin = zero - copysign(1.0, signed) * score
+                row_loss, row_gap, _ = _row_terms(margin, copysign(signed, 1.0), C, logistic)
+                loss, true_gap = loss + row_loss, true_gap + row_gap
+            solved = where_above(TOLERANCE * (loss + penalty), true_gap, hopeful, 0.0)
+            if any_nonzero(solved):
+                for j in range(len(slack)):
+                    weight = load(weights, j, zero) * np.sqrt(slack[j])
+                    store(result, j, where_above(solved, 0.0, weight, load(result, j, zero)))
+                running = running - solved
+                if not any_nonzero(running):
+                    break
+
+        # Keep the two parts of the gap in balance, and move the centre a little past the weights.
+        adapted = stiffness * where_above(gap, 2.0 * pull_gap, 1.3, 1 / 1.3) if epoch else stiffness
+        adapted = where_above(adapted, 1.0, adapted, 1.0)
+        step = 1.0 / adapted
+        for j in range(len(slack)):
+            weight, old = load(weights, j, zero), load(centre, j, zero)
+            from_rows = stiffness * weight - (stiffness - slack[j]) * old
+            moved = where_above(running, 0.0, fma(weight - old, 0.15, weight), old)
+            store(centre, j, moved)
+            store(weights, j, fma(adapted - slack[j], moved, from_rows) * step)
+        stiffness = adapted
+    store(unsolved, 0, running)

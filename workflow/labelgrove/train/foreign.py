@@ -1,0 +1,80 @@
+"""Any scikit-learn estimator as the base learner."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import owners
+from labelgrove.train.targets import Problems
+from labelgrove.train.weights import CERTAIN
+
+
+@dataclass(frozen=True)
+class Estimators:
+    """For each unit, one estimator per slot or one for all its classes. A constant margin stands for none."""
+
+    fitted: list[list[Any]]
+    powerset: bool
+
+    @classmethod
+    def fit(cls, prototype: Any, X: sp.csr_array, unit: Problems, powerset: bool) -> "Estimators":
+        from sklearn.base import clone
+
+        rows = _in_form(prototype, X[unit.rows])
+
+        def fit_one(y: np.ndarray) -> Any:
+            if len(y) == 0 or (y == y[0]).all():
+                return CERTAIN if len(y) and (powerset or y[0]) else -CERTAIN
+            return clone(prototype).fit(rows, y)
+
+        output = owners(unit.ptr)
+        if powerset:
+            return cls([[fit_one(output[np.argsort(unit.positives)])] if len(output) else []], True)
+        everyone = np.arange(len(unit.rows))
+        targets = (np.isin(everyone, positives) for positives in np.split(unit.positives, unit.ptr[1:-1]))
+        return cls([[fit_one(y.astype(int)) for y in targets]], False)
+
+    @classmethod
+    def join(cls, parts: Sequence["Estimators"]) -> "Estimators":
+        return cls([unit for part in parts for unit in part.fitted], parts[0].powerset)
+
+    def margins(
+        self, X: sp.csr_array, rows: np.ndarray, units: np.ndarray, output_ptr: np.ndarray
+    ) -> np.ndarray:
+        starts = np.flatnonzero(np.diff(units, prepend=-1))
+        result = [np.empty(0, np.float32)]
+        for unit, own_rows in zip(units[starts], np.split(rows, starts[1:]), strict=False):
+            if estimators := self.fitted[unit]:
+                own = X[own_rows]
+                result.append(np.column_stack([self._margins(one, own) for one in estimators]).ravel())
+        return np.concatenate(result).astype(np.float32)
+
+    def _margins(self, estimator: Any, X: sp.csr_array) -> np.ndarray:
+        """Log-odds for a slot; for classes, one column each, whose softmax is their probability."""
+        if isinstance(estimator, float):
+            return np.full(X.shape[0], estimator)
+        rows = _in_form(estimator, X)
+        if hasattr(estimator, "predict_proba"):
+            shares = estimator.predict_proba(rows)
+        elif hasattr(estimator, "decision_function"):
+            margins = estimator.decision_function(rows)
+            return (
+                np.column_stack([-margins, margins]) / 2 if self.powerset and margins.ndim == 1 else margins
+            )
+        elif hasattr(estimator, "classes_"):
+            shares = estimator.predict(rows)[:, None] == estimator.classes_
+        else:  # a regressor, as the paper allows for the router
+            share = estimator.predict(rows)
+            shares = np.column_stack([1 - share, share])
+        logs = np.log(np.clip(shares, 1e-30, 1.0))
+        return logs if self.powerset else logs[:, 1] - logs[:, 0]
+
+
+def _in_form(estimator: Any, X: sp.csr_array) -> Any:
+    from sklearn.utils import get_tags
+
+    mostly_zero = 2 * X.nnz < X.shape[0] * X.shape[1]
+    return X.astype(np.float64) if mostly_zero and get_tags(estimator).input_tags.sparse else X.toarray()

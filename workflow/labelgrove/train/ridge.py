@@ -1,0 +1,86 @@
+"""Ridge regression of many 0/1 targets, with an unpenalised intercept."""
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.linalg import cho_factor, cho_solve
+
+from labelgrove.arrays import unpack
+from labelgrove.kernel import kernel
+from labelgrove.threads import map_threads, serial_blas
+
+_TARGETS_AT_ONCE = 256
+_ROWS_AT_ONCE = 4096
+
+
+def fit_ridge(
+    X: sp.csr_array, Z: sp.csr_array, alpha: float, threads: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """V and b that minimise |Z - X V - b|^2 + alpha |V|^2, by the smaller of the two normal equations."""
+    n_rows, n_features = X.shape
+    mean = np.bincount(X.indices, X.data, n_features) / n_rows
+    z_mean = np.bincount(Z.indices, minlength=Z.shape[1]) / n_rows
+    by_target, by_feature = Z.T.tocsr().astype(np.float32), X.T.tocsr()
+    primal = n_features <= n_rows
+
+    def solve(start: int) -> np.ndarray:
+        targets, share = by_target[start : start + _TARGETS_AT_ONCE], z_mean[start : start + _TARGETS_AT_ONCE]
+        if primal:
+            right = _product(targets, X) - n_rows * np.outer(share, mean)
+            return cho_solve(factor, right.T, overwrite_b=True, check_finite=False).astype(np.float32)
+        dual = cho_solve(factor, (targets.toarray() - share[:, None]).T, check_finite=False)
+        return (by_feature @ dual - np.outer(mean, dual.sum(axis=0))).astype(np.float32)
+
+    with serial_blas():
+        if primal:
+            gram = _gram(X, by_feature)
+            gram -= np.outer(n_rows * mean, mean)
+        else:
+            gram, along_mean = _gram(by_feature, X), X @ mean
+            gram -= along_mean[:, None] - mean @ mean
+            gram -= along_mean
+        # The second term outweighs rounding where features are huge and collinear.
+        np.fill_diagonal(
+            gram, gram.diagonal() + alpha + 1e-13 * n_rows * (mean**2 if primal else mean @ mean)
+        )
+        np.fill_diagonal(gram, gram.diagonal() * (1 + 1e-11))
+        factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
+        V = np.hstack(map_threads(solve, range(0, Z.shape[1], _TARGETS_AT_ONCE), threads))
+        return np.ascontiguousarray(V), (z_mean - mean @ V).astype(np.float32)
+
+
+def _gram(A: sp.csr_array, transposed: sp.csr_array) -> np.ndarray:
+    """A'A, right in its lower triangle."""
+    if 5 * A.nnz < A.shape[0] * A.shape[1]:
+        return _multiply(*unpack(transposed), *unpack(A), A.shape[1], True)
+    pieces = (
+        A[i : i + _ROWS_AT_ONCE].toarray().astype(np.float64) for i in range(0, A.shape[0], _ROWS_AT_ONCE)
+    )
+    return sum((piece.T @ piece for piece in pieces), np.zeros((A.shape[1],) * 2))
+
+
+def _product(A: sp.csr_array, B: sp.csr_array) -> np.ndarray:
+    return _multiply(*unpack(A), *unpack(B), B.shape[1], False)
+
+
+@kernel
+def _multiply(
+    a_ptr: np.ndarray,
+    a_columns: np.ndarray,
+    a_values: np.ndarray,
+    b_ptr: np.ndarray,
+    b_columns: np.ndarray,
+    b_values: np.ndarray,
+    width: int,
+    lower_only: bool,
+) -> np.ndarray:
+    """The product of two sparse matrices, as a dense one."""
+    result = np.zeros((len(a_ptr) - 1, width))
+    for i in range(len(result)):
+        line, last = result[i], i if lower_only else width
+        for p in range(a_ptr[i], a_ptr[i + 1]):
+            value, inner = np.float64(a_values[p]), a_columns[p]
+            for q in range(b_ptr[inner], b_ptr[inner + np.uint32(1)]):
+                if b_columns[q] > last:
+                    break
+                line[b_columns[q]] += value * b_values[q]
+    return result

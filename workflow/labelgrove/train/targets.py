@@ -1,0 +1,129 @@
+"""What units learn, and how that becomes yes/no problems."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.kernel import kernel
+from labelgrove.limits import MAX_CLASSES, check_classes
+from labelgrove.plan.plan import Plan
+
+
+class Problems(NamedTuple):
+    """One unit's rows, and one problem for each of its outputs: a slot, or a class of its label powerset."""
+
+    rows: np.ndarray
+    ptr: np.ndarray
+    positives: np.ndarray  # output o's are positives[ptr[o]:ptr[o + 1]], as ascending positions in `rows`
+    class_ptr: np.ndarray
+    class_slots: np.ndarray  # class o says yes to class_slots[class_ptr[o]:class_ptr[o + 1]]
+
+
+@dataclass(frozen=True)
+class Targets:
+    """All that a run of units needs to know of the labels."""
+
+    slot_ptr: np.ndarray  # as in Plan
+    slot_rows: sp.csr_array  # slots x rows
+    all_rows: np.ndarray  # per unit: does it also learn from the rows that have none of its labels?
+    powerset: bool  # are the outputs the combinations of slots that occur, or the slots themselves?
+    model_size: int  # the whole model's labels, or classes if there are more; large models are pruned
+
+    @classmethod
+    def of(cls, plan: Plan, slot_rows: sp.csr_array, on_all_rows: int, powerset: bool) -> "Targets":
+        """The first `on_all_rows` units learn from all rows."""
+        targets = cls(
+            plan.slot_ptr, slot_rows, np.arange(plan.n_units) < on_all_rows, powerset, plan.n_labels
+        )
+        if powerset and 2 ** int(plan.slot_ptr[1]) > MAX_CLASSES:
+            n_classes = len(targets.problems(0).ptr) - 1
+            check_classes(n_classes)
+            if plan.slot_ptr[1] == plan.n_labels:
+                return replace(targets, model_size=max(n_classes, plan.n_labels))
+        return targets
+
+    @property
+    def n_units(self) -> int:
+        return len(self.all_rows)
+
+    def take(self, start: int, stop: int) -> "Targets":
+        slots = self.slot_ptr[start : stop + 1]
+        rows = self.slot_rows[slots[0] : slots[-1]]
+        return replace(self, slot_ptr=slots - slots[0], slot_rows=rows, all_rows=self.all_rows[start:stop])
+
+    def problems(self, unit: int) -> Problems:
+        ptr = self.slot_rows.indptr[self.slot_ptr[unit] : self.slot_ptr[unit + 1] + 1].astype(np.int64)
+        positives = self.slot_rows.indices[ptr[0] : ptr[-1]]
+        ptr -= ptr[0]
+        if self.all_rows[unit]:
+            rows = np.arange(self.slot_rows.shape[1], dtype=np.int32)
+        else:
+            rows, positives = _renumber(positives, self.slot_rows.shape[1])
+        if not self.powerset:
+            return Problems(rows, ptr, positives, np.zeros(1, np.int64), np.empty(0, np.int32))
+        return Problems(rows, *_powerset(ptr, positives, len(rows)))
+
+
+@kernel
+def _renumber(items: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """np.unique(items, return_inverse=True), without sorting."""
+    position = np.zeros(limit, np.int32)
+    for item in items:
+        position[item] = 1
+    distinct, count = np.empty(len(items), np.int32), 0
+    for item in range(limit):
+        if position[item]:
+            distinct[count], position[item] = item, count
+            count += 1
+    inverse = np.empty(len(items), np.int32)
+    for i in range(len(items)):
+        inverse[i] = position[items[i]]
+    return distinct[:count], inverse
+
+
+@kernel
+def _powerset(ptr: np.ndarray, positives: np.ndarray, n_rows: int) -> tuple[np.ndarray, ...]:
+    """Give rows with the same slots the same class, in order of first appearance."""
+    # All rows start in one group, and each slot splits every group that it touches.
+    group = np.zeros(n_rows, np.int64)
+    parent = np.zeros(len(positives) + 1, np.int64)
+    added_slot = np.zeros(len(positives) + 1, np.int32)
+    split_into = np.zeros(len(positives) + 1, np.int64)
+    n_groups = 1
+    for slot in range(len(ptr) - 1):
+        first_new = n_groups
+        for row in positives[ptr[slot] : ptr[slot + 1]]:
+            if split_into[group[row]] < first_new:
+                split_into[group[row]], parent[n_groups], added_slot[n_groups] = n_groups, group[row], slot
+                n_groups += 1
+            group[row] = split_into[group[row]]
+
+    number = np.zeros(n_groups, np.int64)  # of the group's class, from 1
+    row_ptr, class_ptr = np.zeros(n_rows + 2, np.int64), np.zeros(n_rows + 1, np.int64)
+    class_slots = np.empty(len(positives), np.int32)
+    n_classes = n_slots = 0
+    for own in group:
+        if number[own] == 0:
+            n_classes += 1
+            number[own] = n_classes
+            ancestor = own
+            while ancestor > 0:
+                class_slots[n_slots], ancestor = added_slot[ancestor], parent[ancestor]
+                n_slots += 1
+            class_ptr[n_classes] = n_slots
+        row_ptr[number[own] + 1] += 1
+
+    for c in range(n_classes):
+        row_ptr[c + 2] += row_ptr[c + 1]
+    class_rows = np.empty(n_rows, np.int32)
+    for row in range(n_rows):
+        class_rows[row_ptr[number[group[row]]]] = row
+        row_ptr[number[group[row]]] += 1
+    return (
+        row_ptr[: n_classes + 1].copy(),
+        class_rows,
+        class_ptr[: n_classes + 1].copy(),
+        class_slots[:n_slots].copy(),
+    )

@@ -1,0 +1,104 @@
+"""Train a run of units. A unit's result depends on its own rows and targets alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import join_pointers, pointers
+from labelgrove.limits import PRUNE_FROM, check_classes
+from labelgrove.threads import map_threads, serial_blas
+from labelgrove.train.bayes import NaiveBayes
+from labelgrove.train.foreign import Estimators
+from labelgrove.train.learner import Learner
+from labelgrove.train.linear import fit_linear
+from labelgrove.train.targets import Problems, Targets
+from labelgrove.train.weights import Weights
+
+PRUNE = 0.015
+SVM_SHARPNESS = 4.0
+
+
+@dataclass(frozen=True)
+class Units:
+    """Trained units. Unit u has the outputs `output_ptr[u]:output_ptr[u + 1]`."""
+
+    models: Weights | Estimators
+    sharpness: float  # times a margin gives rough log-odds
+    powerset: bool
+    n_rows: np.ndarray  # that each unit learned from
+    output_ptr: np.ndarray
+    class_ptr: np.ndarray  # as in Problems, through all units
+    class_slots: np.ndarray
+
+    @classmethod
+    def join(cls, parts: Sequence["Units"]) -> "Units":
+        first = parts[0]
+        if len(parts) == 1:
+            return first
+        models: list[Any] = [part.models for part in parts]
+        return cls(
+            first.models.join(models),
+            first.sharpness,
+            first.powerset,
+            np.concatenate([part.n_rows for part in parts]),
+            join_pointers([part.output_ptr for part in parts]),
+            join_pointers([part.class_ptr for part in parts]),
+            np.concatenate([part.class_slots for part in parts]),
+        )
+
+    def margins(self, X: sp.csr_array, rows: np.ndarray, units: np.ndarray) -> np.ndarray:
+        """The outputs of unit units[i] for row rows[i], end to end. It is fastest when sorted by unit."""
+        return self.models.margins(X, rows, units, self.output_ptr)
+
+
+def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: int = 1) -> Units:
+    fit = _fitter(X, learner, targets)
+
+    def train(group: Sequence[int], threads: int = 1) -> list[tuple[Any, ...]]:
+        units = [targets.problems(unit) for unit in group]
+        check_classes(max(len(unit.ptr) - 1 for unit in units))
+        return [
+            (model, len(unit.rows), len(unit.ptr) - 1, unit.class_ptr, unit.class_slots)
+            for unit, model in zip(units, fit(units, threads), strict=True)
+        ]
+
+    # Units that learn from all rows come first, and share one pass over them. The others share nothing.
+    shared = int(targets.all_rows.sum())
+    step = max(1, 2**26 // X.shape[0]) if targets.powerset else max(shared, 1)  # classes list every row
+    with serial_blas():
+        done = [train(range(start, min(start + step, shared)), threads) for start in range(0, shared, step)]
+        done += map_threads(train, [[unit] for unit in range(shared, targets.n_units)], threads)
+    models, n_rows, n_outputs, class_ptr, class_slots = zip(
+        *(unit for group in done for unit in group), strict=True
+    )
+    return Units(
+        models[0].join(models),
+        SVM_SHARPNESS if learner.kind == "svm" else 1.0,
+        targets.powerset,
+        np.array(n_rows),
+        pointers(n_outputs),
+        join_pointers(class_ptr),
+        np.concatenate(class_slots),
+    )
+
+
+def _fitter(
+    X: sp.csr_array, learner: Learner, targets: Targets
+) -> Callable[[list[Problems], int], Sequence[Weights | Estimators]]:
+    powerset = targets.powerset
+    if not learner.built_in:
+        prototype = learner.prototype()
+        return lambda units, threads: map_threads(
+            lambda unit: Estimators.fit(prototype, X, unit, powerset), units, threads
+        )
+    if learner.kind == "naive_bayes":
+        bayes = NaiveBayes(X)
+        return lambda units, threads: map_threads(lambda unit: bayes.fit(unit, powerset), units, threads)
+    large = X.shape[1] * targets.model_size > PRUNE_FROM
+    prune = PRUNE * large if learner.prune is None else learner.prune
+    return lambda units, threads: fit_linear(
+        X, units, float(learner.C), learner.kind == "logistic", prune, threads
+    )

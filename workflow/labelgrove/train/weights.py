@@ -1,0 +1,220 @@
+"""The sparse weights of many linear units, laid out so that a row reads only what its features touch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import join_pointers, unpack
+from labelgrove.kernel import kernel
+
+CERTAIN = 1e4  # the margin of an output that its training rows never, or always, showed
+
+
+class Vectors(NamedTuple):
+    """One sparse weight vector per problem."""
+
+    ptr: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray
+    bias: np.ndarray
+
+    @classmethod
+    def pruned(cls, weights: np.ndarray, count: int, smallest: np.ndarray) -> "Vectors":
+        """From the first `count` columns of `weights`, whose last row is the bias. `smallest` is per row."""
+        return cls(*_prune(weights, count, smallest), weights[-1, :count].copy())
+
+    @classmethod
+    def join(cls, parts: Sequence["Vectors"]) -> "Vectors":
+        if len(parts) == 1:
+            return parts[0]
+        ptr, *others = zip(*parts, strict=True)
+        return cls(join_pointers(ptr), *map(np.concatenate, others))
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Unit u uses `features[feature_ptr[u]:feature_ptr[u + 1]]`, in ascending order.
+
+    The feature at position f there has the run `run_ptr[f]:run_ptr[f + 1]` of `outputs` and `values`.
+    """
+
+    feature_ptr: np.ndarray
+    features: np.ndarray
+    run_ptr: np.ndarray
+    outputs: np.ndarray  # numbered within the unit
+    values: np.ndarray
+    bias: np.ndarray  # per output
+    squares: bool = False  # does feature n_features + j stand for the square of feature j?
+
+    @classmethod
+    def of_unit(
+        cls, vectors: Vectors, features: np.ndarray, chosen: np.ndarray, signs: np.ndarray
+    ) -> "Weights":
+        """Output o is signs[o] times vector chosen[o]; where that is -1, it always says no."""
+        used, run_ptr, outputs, values, bias = _interleave(*vectors, features, chosen, signs)
+        return cls(np.array([0, len(used)]), used, run_ptr, outputs, values, bias)
+
+    @classmethod
+    def join(cls, parts: Sequence["Weights"]) -> "Weights":
+        def joined(name: str) -> np.ndarray:
+            arrays = [getattr(part, name) for part in parts]
+            return join_pointers(arrays) if name.endswith("_ptr") else np.concatenate(arrays)
+
+        names = "feature_ptr", "features", "run_ptr", "outputs", "values", "bias"
+        return cls(**{name: joined(name) for name in names}, squares=parts[0].squares)
+
+    def margins(
+        self, X: sp.csr_array, rows: np.ndarray, units: np.ndarray, output_ptr: np.ndarray
+    ) -> np.ndarray:
+        if self.squares:
+            X = with_squares(X)
+        arrays = self.feature_ptr, self.features, self.run_ptr, self.outputs, self.values, self.bias
+        return _margins(*unpack(X), X.shape[1], rows, units, output_ptr, *arrays)
+
+
+def with_squares(X: sp.csr_array) -> sp.csr_array:
+    X = X.astype(np.float64)
+    return sp.hstack([X, X.power(2)], format="csr")
+
+
+@kernel
+def _prune(
+    weights: np.ndarray, count: int, smallest: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    ptr = np.zeros(count + 2, np.int64)
+    for column in range(len(smallest)):
+        for lane in range(count):
+            ptr[lane + 2] += abs(weights[column, lane]) > smallest[column]
+    for lane in range(count):
+        ptr[lane + 2] += ptr[lane + 1]
+    columns, values = np.empty(ptr[-1], np.uint32), np.empty(ptr[-1], weights.dtype)
+    for column in range(len(smallest)):
+        for lane in range(count):
+            if abs(weights[column, lane]) > smallest[column]:
+                columns[ptr[lane + 1]], values[ptr[lane + 1]] = column, weights[column, lane]
+                ptr[lane + 1] += 1
+    return ptr[:-1], columns, values
+
+
+@kernel
+def _interleave(
+    ptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    bias: np.ndarray,
+    features: np.ndarray,
+    chosen: np.ndarray,
+    signs: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    width, run = len(chosen), np.zeros(len(features), np.int64)
+    for vector in chosen:
+        if vector >= 0:
+            for p in range(ptr[vector], ptr[vector + 1]):
+                run[columns[p]] += 1
+    n_used = 0
+    for length in run:
+        n_used += length > 0
+
+    # A run that is nearly full is padded with zeros, since full runs are read without their indices.
+    used, run_ptr, full = (
+        np.empty(n_used, np.int32),
+        np.zeros(n_used + 1, np.int64),
+        np.empty(n_used, np.bool_),
+    )
+    n_used = 0
+    for column in range(len(features)):
+        if run[column]:
+            used[n_used], full[n_used] = features[column], 4 * run[column] >= 3 * width
+            run_ptr[n_used + 1] = run_ptr[n_used] + (width if full[n_used] else run[column])
+            run[column] = n_used
+            n_used += 1
+
+    outputs, result = np.empty(run_ptr[-1], np.uint16), np.zeros(run_ptr[-1], values.dtype)
+    own_bias, end = np.empty(width, values.dtype), run_ptr.copy()
+    for f in range(n_used):
+        for output in range(width if full[f] else 0):
+            outputs[run_ptr[f] + output] = output
+    for output in range(width):
+        vector = chosen[output]
+        own_bias[output] = signs[output] * (bias[vector] if vector >= 0 else -CERTAIN)
+        if vector >= 0:
+            for p in range(ptr[vector], ptr[vector + 1]):
+                f = run[columns[p]]
+                at = run_ptr[f] + output if full[f] else end[f]
+                outputs[at], result[at], end[f] = output, signs[output] * values[p], at + 1
+    return used, run_ptr, outputs, result, own_bias
+
+
+@kernel
+def _margins(
+    x_ptr: np.ndarray,
+    x_columns: np.ndarray,
+    x_values: np.ndarray,
+    n_features: int,
+    rows: np.ndarray,
+    units: np.ndarray,
+    output_ptr: np.ndarray,
+    feature_ptr: np.ndarray,
+    features: np.ndarray,
+    run_ptr: np.ndarray,
+    outputs: np.ndarray,
+    values: np.ndarray,
+    bias: np.ndarray,
+) -> np.ndarray:
+    size = 0
+    for unit in units:
+        size += output_ptr[unit + 1] - output_ptr[unit]
+    result, table = np.empty(size, values.dtype), np.zeros(0, np.uint32)
+
+    at, pair = np.uint64(0), 0
+    while pair < len(units):
+        unit, last, lookups = units[pair], pair, 0
+        while last < len(units) and units[last] == unit:
+            lookups += x_ptr[rows[last] + 1] - x_ptr[rows[last]]
+            last += 1
+        width, first = np.uint64(output_ptr[unit + 1] - output_ptr[unit]), np.uint64(feature_ptr[unit])
+        own = features[feature_ptr[unit] : feature_ptr[unit + 1]]
+
+        # Many rows share a table from feature to position; a few rows search instead.
+        tabled = 30 * lookups > len(own) + (n_features // 8 if len(table) == 0 else 0)
+        if tabled:
+            if len(table) == 0:
+                table = np.zeros(n_features, np.uint32)
+            for f in range(len(own)):
+                table[np.uint32(own[f])] = f + 1
+
+        for row in rows[pair:last]:
+            for o in range(width):
+                result[at + o] = bias[np.uint64(output_ptr[unit]) + o]
+            for p in range(x_ptr[row], x_ptr[row + 1]):
+                found = table[x_columns[p]] if tabled else _search(own, x_columns[p])
+                if found:
+                    f, x = first + np.uint64(found - 1), x_values[p]
+                    start, stop = np.uint64(run_ptr[f]), np.uint64(run_ptr[f + np.uint64(1)])
+                    if stop - start == width:
+                        for o in range(width):
+                            result[at + o] += x * values[start + o]
+                    else:
+                        for q in range(start, stop):
+                            result[at + outputs[q]] += x * values[q]
+            at += width
+
+        if tabled:
+            for feature in own:
+                table[np.uint32(feature)] = 0
+        pair = last
+    return result
+
+
+@kernel
+def _search(ascending: np.ndarray, item: int) -> np.uint32:
+    """The position of `item`, from 1, or 0."""
+    low, size = 0, len(ascending)
+    while size > 1:
+        half = size >> 1
+        low += half * (ascending[np.uint64(low + half)] <= item)
+        size -= half
+    return np.uint32(low + 1 if size and ascending[low] == item else 0)

@@ -1,0 +1,1 @@
+"""Choices made on held-out training rows: beta, thresholds and calibration."""

@@ -1,0 +1,27 @@
+"""From scores to probabilities, by isotonic regression on held-out rankings."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.combine.scores import Ranking
+from labelgrove.tune.objective import is_true
+
+_BINS = 200
+_SMALLEST_BIN = 30
+
+
+def calibrate(ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
+    """2 x knots: ascending scores and their probabilities, to interpolate between."""
+    from scipy.optimize import isotonic_regression
+
+    rows, labels, scores = ranking.flat()
+    # Most scores are near zero and few matter, so the bins widen from the top down.
+    ranks = np.geomspace(1, 1 + len(scores) / _SMALLEST_BIN, _BINS).astype(int) * _SMALLEST_BIN
+    edges = np.unique(np.sort(scores)[-ranks[ranks < len(scores)]])
+    bins = np.searchsorted(edges, scores, side="right")
+    size, hits, total = (np.bincount(bins, weights) for weights in (None, is_true(rows, labels, Y), scores))
+    size, hits, total = size[size > 0], hits[size > 0], total[size > 0]
+
+    fit = isotonic_regression(hits / size, weights=size)
+    starts = fit.blocks[:-1]
+    return np.array([np.add.reduceat(total, starts) / fit.weights, fit.x[starts]])

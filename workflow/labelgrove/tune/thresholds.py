@@ -1,0 +1,64 @@
+"""Thresholds from held-out rankings: one for all labels, or one each."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.combine.scores import Ranking
+from labelgrove.tune.objective import Counts, f1, is_true, middle_of_best
+
+_STEPS = 96
+# A label's own curve counts as much as that of labels of its frequency when it has this many rows.
+_OWN_EVIDENCE = 20
+_SMOOTHING = np.array([1, 2, 3, 4, 3, 2, 1]) / 16
+
+
+def tune_thresholds(
+    ranking: Ranking, Y: sp.csr_array, metric: str, per_label: bool, at_least_one: bool
+) -> np.ndarray:
+    grid = _grid(ranking.scores.ravel(), Y.nnz)
+    counts = _counts(ranking, Y, grid, at_least_one, by_row=metric == "example_f1")
+    overall = counts.score(metric)
+    shared = middle_of_best(overall)
+    if not per_label:
+        return np.full(Y.shape[1], grid[shared])
+
+    if metric == "macro_f1":
+        gain = f1(counts.hits, counts.predicted, counts.true)
+    else:  # what a label adds to the pooled F1, to first order
+        gain = (2 * counts.hits - overall[shared] * counts.predicted) / np.maximum(counts.true, 1)
+    padded = np.pad(gain, [(len(_SMOOTHING) // 2,) * 2, (0, 0)], mode="edge")
+    gain = sum(weight * padded[i : i + len(grid)] for i, weight in enumerate(_SMOOTHING))
+
+    # Rare labels fall back on the labels that are about as rare, and those on the shared threshold.
+    band = np.log2(np.maximum(counts.true, 1)).astype(int)
+    similar = np.stack([gain[:, band == b].sum(axis=1) for b in range(band.max() + 1)], axis=1)
+    pooled = similar[:, band] / np.bincount(band)[band]
+    nearness = -1e-9 * np.abs(np.arange(len(grid)) - shared)[:, None]
+    return grid[(counts.true * gain + _OWN_EVIDENCE * pooled + nearness).argmax(axis=0)]
+
+
+def _grid(scores: np.ndarray, n_true: int) -> np.ndarray:
+    """Descending thresholds that pass from a small to a large multiple of the true number of labels."""
+    ordered = np.append(np.sort(scores)[::-1], 0.0)
+    passed = np.geomspace(max(n_true / 8, 1), min(16 * max(n_true, 1), len(scores)), _STEPS).astype(int)
+    passed = np.unique(np.clip(passed, 1, len(scores)))
+    return np.append(1.0, (ordered[passed - 1] + ordered[passed]) / 2)
+
+
+def _counts(ranking: Ranking, Y: sp.csr_array, grid: np.ndarray, at_least_one: bool, by_row: bool) -> Counts:
+    """The outcomes at every threshold of the grid."""
+    scores = ranking.scores.copy()
+    if at_least_one:
+        scores[:, 0] = np.inf
+    flat = Ranking(ranking.labels, scores).flat()
+    rows, labels, values = flat.where(flat.values > grid[-1])
+    step, hit = np.searchsorted(-grid, -values, side="right"), is_true(rows, labels, Y)
+
+    def cumulative(owner: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+        cell = step * size + owner
+        hits, predicted = (np.bincount(cells, minlength=len(grid) * size) for cells in (cell[hit], cell))
+        return hits.reshape(-1, size).cumsum(axis=0), predicted.reshape(-1, size).cumsum(axis=0)
+
+    n_rows, n_labels = Y.shape
+    row_f1 = f1(*cumulative(rows, n_rows), np.diff(Y.indptr)).sum(axis=1) if by_row else np.zeros(len(grid))
+    return Counts(*cumulative(labels, n_labels), np.bincount(Y.indices, minlength=n_labels), row_f1, n_rows)
