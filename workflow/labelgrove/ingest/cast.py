@@ -39,7 +39,9 @@ def _by_position(sheet: Sheet, width: int) -> sp.csr_array:
 
 
 def _numbers(sheet: Sheet, schema: Schema, spelling: dict[str, str], decimal: str | None) -> sp.csr_array:
-    ready, typed, parts = [], [], []
+    ready: list[str] = []
+    typed: list[str] = []
+    parts = []
     for name in schema.numbers:
         alike = sheet.flags.get(spelling[name]) == schema.flags.get(name)
         (ready if alike and spelling[name] in sheet.block_position else typed).append(name)

@@ -15,6 +15,9 @@ TRUTH = {
 }
 # These mean "missing" only where a number is due. A tag or a category called NA stays as typed.
 MISSING = ["?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>", "\\n"]
+# Scripts that put no spaces between words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+SPREADSHEET_ERROR = r"^#[\w/]+[!?]$"
 LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -38,15 +41,22 @@ def as_text(column: pl.Series) -> pl.Series:
 
 
 def tidy(column: pl.Series) -> pl.Series:
-    """Cells that should be numbers: lower case, plain signs and spaces, no currency, null if missing."""
-    text = as_text(column).str.to_lowercase().str.replace_many(["−", "\u00a0", "\u202f"], ["-", " ", " "])
-    return text.str.replace_all(r"^'|\s*\p{Sc}\s*", "").str.replace(" %$", "%").replace(MISSING, None)
+    """Cells that should be numbers: lower case, a plain minus in front, no currency, null if missing."""
+    text = as_text(column).str.normalize("NFKC").str.to_lowercase().str.replace("−", "-", literal=True)
+    text = text.str.replace_all(r"^'|\s*\p{Sc}\s*", "").str.replace(" %$", "%")
+    return text.str.replace(r"^\((\d.*)\)$|^(\d.*)-$", "-${1}${2}").replace(MISSING, None)
 
 
-def is_number(text: pl.Series) -> pl.Series:
-    """Whether each tidy cell is a number, with either decimal mark."""
-    plain = text.cast(pl.Float64, strict=False).is_not_null()
-    return plain | text.str.contains("|".join(NUMBER.values())) | text.is_in(list(TRUTH))
+def holds_numbers(column: pl.Series) -> bool:
+    """Whether cells are numbers, or yes and no. A few slips are allowed, so that the cast reports them."""
+    tidied = tidy(column)
+    text = tidied.filter(~tidied.str.contains(SPREADSHEET_ERROR))
+    if text.is_in(list(TRUTH)).all():
+        # Where "none" or "-" is the only alternative to "yes", it is a value and not a gap.
+        return len(text) == column.count() or text.replace_strict(TRUTH, default=None).n_unique() == 2
+    number = text.cast(pl.Float64, strict=False).is_not_null() | text.str.contains("|".join(NUMBER.values()))
+    slips = (~number).sum()
+    return slips <= 0.2 * len(text) or (slips == 1 and len(text) > 2)
 
 
 def plain_numbers(frame: pl.DataFrame) -> dict[str, pl.Series]:
@@ -75,16 +85,15 @@ def decimal_mark(sheet: Sheet, columns: Sequence[pl.Series], usual: str | None =
             row,
             text.name,
             f"{shorten(text[row])} has a decimal comma, but {shorten(other[other_row])} in column "
-            f"{shorten(other.name)} has a decimal point. Use one mark, or list the column under `categorical`.",
+            f"{shorten(other.name)} has a decimal point. Use one mark, or list a column of codes "
+            "under `categorical`.",
         )
     if shown or usual or not unclear:
         return next(iter(shown), usual)
     if sheet.separator == ";":
         return ","
     row, text = unclear
-    problem = (
-        f'the comma in {shorten(text[row])} may mark decimals or thousands. Set `decimal` to "," or ".".'
-    )
+    problem = f"the comma in {shorten(text[row])} may mark decimals or thousands. Set `decimal`."
     raise sheet.error(row, text.name, problem)
 
 

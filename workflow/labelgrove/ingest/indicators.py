@@ -34,7 +34,7 @@ def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
             )
     for j, name in enumerate(names):
         if name not in sheet.block_position:
-            rows.append(_positive_rows(sheet, sheet.frame[name]))
+            rows.append(_positive_rows(sheet, sheet.column(name)))
             labels.append(np.full(len(rows[-1]), j))
     return indicator(np.concatenate(rows), np.concatenate(labels), (len(sheet), len(names)))
 
@@ -42,13 +42,13 @@ def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
 def truth_values(column: pl.Series) -> np.ndarray:
     """Each cell as 1 or 0, or as another number or NaN if it is neither."""
     if not column.dtype.is_nested() and not column.dtype.is_temporal():
-        values = column.cast(pl.Float32, strict=False) if column.dtype != pl.Categorical else column.clear(1)
+        values = column.cast(pl.Float32, strict=False)
         if not values.null_count():
             return values.to_numpy()
     text = as_text(column).str.to_lowercase().str.replace(r"[.,]0+$", "")
     values = text.replace_strict(TRUTH | dict.fromkeys(TICKS, 1.0), default=None, return_dtype=pl.Float32)
     # Where the positives are ticked, an empty cell is how "no" is written.
-    if text.drop_nulls().is_in(TICKS).all() and column.dtype == pl.String:
+    if text.count() and text.is_in(TICKS).all():
         values = values.fill_null(0)
     return values.to_numpy()
 

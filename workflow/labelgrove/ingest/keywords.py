@@ -8,8 +8,8 @@ from typing import Any, get_args
 from labelgrove.errors import ConfigError
 from labelgrove.ingest.options import Format, ReadOptions, Terms
 
-_LISTS = ("text", "categorical", "ignore", "columns")
-_CHOICES = {"format": (None, *get_args(Format)), "terms": get_args(Terms), "decimal": (None, ".", ",")}
+_LISTS = ("text", "categorical", "ignore", "columns", "terms")
+_CHOICES = {"format": (None, *get_args(Format)), "decimal": (None, ".", ",")}
 
 
 def options_from_keywords(**keywords: Any) -> ReadOptions:
@@ -35,6 +35,8 @@ def check_options(options: ReadOptions) -> None:
         if getattr(options, name) not in choices:
             allowed = ", ".join(repr(choice) for choice in choices if choice)
             raise ConfigError(f"`{name}` is {getattr(options, name)!r}, but must be one of {allowed}.")
+    if not options.terms or not set(options.terms) <= set(get_args(Terms)):
+        raise ConfigError(f"`terms` is {options.terms}, but must list some of {', '.join(get_args(Terms))}.")
     if options.separator is not None and (
         len(options.separator) != 1 or options.separator in "\r\n" + options.quote
     ):

@@ -1,22 +1,21 @@
 """Take the labels out of sheets, and line them up by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.categories import positions
 from labelgrove.ingest.indicators import read_indicators
-from labelgrove.ingest.matrices import canonical, indicator
+from labelgrove.ingest.label_lists import index_lists
+from labelgrove.ingest.matrices import canonical
 from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
-from labelgrove.ingest.side_files import read_label_names, read_label_xml
-from labelgrove.ingest.tags import find_tag_separator, split_tags
+from labelgrove.ingest.side_files import read_label_xml
+from labelgrove.ingest.tags import UNKNOWN_LABELS, find_tag_separator, split_tags
 
 
 @dataclass(frozen=True)
@@ -79,53 +78,16 @@ def _from_tags(train: Sequence[Sheet], test: Sequence[Sheet], name: str, options
         options.tag_separator or find_tag_separator(columns[: len(train)]) or find_tag_separator(columns)
     )
     tags = [(sheet, column, split_tags(sheet, column, separator or ",")) for sheet, column in columns]
-    return replace(_from_lists(tags, options, None), columns=[columns[0][1]])
+    return Labels(*index_lists(tags, options, 0), bool(options.label_names), [columns[0][1]])
 
 
 def _from_ids(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOptions) -> Labels:
     tags = []
     for sheet in (*train, *test):
         if sheet.label_ids is None:
-            raise DataError(
-                f"{sheet.path} is not LIBSVM text, as {train[0].path} is. Use one format for both."
-            )
-        tags.append((sheet, "labels", sheet.label_ids.cast(pl.List(pl.String))))
-    return _from_lists(tags, options, max(sheet.label_count or 0 for sheet in train) or None)
-
-
-def _from_lists(tags: list[tuple[Sheet, str, pl.Series]], options: ReadOptions, count: int | None) -> Labels:
-    """`tags` has a list of names or ids for each row of each sheet. A header may declare `count` ids."""
-    lists = pl.concat([column for _, _, column in tags])
-    entries = lists.to_frame("tag").with_row_index("row").explode("tag").drop_nulls()
-    rows, seen = entries["row"].to_numpy(), entries["tag"].unique().to_list()
-    if options.label_names:
-        names = read_label_names(Path(options.label_names), options.encoding)
-        if count and count != len(names):
-            raise DataError(
-                f"{options.label_names} has {len(names)} names, but {tags[0][0].path} has {count} labels."
-            )
-        by_id = entries["tag"].cast(pl.Int32, strict=False).fill_null(-1).to_numpy()
-        found = np.where(by_id >= 0, by_id, positions(entries["tag"], names))
-        if (wrong := np.flatnonzero((found < 0) | (found >= len(names)))).size:
-            row = int(rows[wrong[0]])
-            for sheet, column, _ in tags:
-                if row < len(sheet):
-                    raise sheet.error(
-                        row,
-                        column,
-                        f"{shorten(entries['tag'][int(wrong[0])])} is not in {options.label_names}, whose lines "
-                        f"are labels 0 to {len(names) - 1}. Correct it, or add its name there.",
-                    )
-                row -= len(sheet)
-    else:
-        names = sorted({*seen, *map(str, range(count or 0))}, key=_name_order)
-        found = positions(entries["tag"], names)
-    return Labels(
-        indicator(rows, found, (len(lists), len(names))), names, bool(count or options.label_names), []
-    )
-
-
-def _name_order(name: str) -> tuple[bool, int, str]:
-    """Whole numbers by size, then the other names by code point."""
-    whole = name.isdecimal() and (name == "0" or not name.startswith("0"))
-    return not whole, len(name) if whole else 0, name
+            raise DataError(f"{sheet.path} is not LIBSVM text, as {train[0].path} is. Use one format.")
+        if (unknown := sheet.label_ids.list.contains(None).arg_true()).len():
+            raise sheet.error(unknown[0], "labels", UNKNOWN_LABELS)
+        tags.append((sheet, "labels", sheet.label_ids))
+    count = max(sheet.label_count or 0 for sheet in train)
+    return Labels(*index_lists(tags, options, count), bool(count or options.label_names), [])

@@ -4,8 +4,8 @@ from labelgrove.errors import DataError
 
 LIMITS = {
     "rows": 1_000_000_000,
-    "features": 50_000_000,
-    "labels": 10_000_000,
+    "features": 20_000_000,
+    "labels": 5_000_000,
     "columns": 100_000,  # of a CSV file
     "values": 2_000_000_000,  # stored in one sparse matrix, whose indices are 32-bit
     "implied values": 200_000_000,  # that sparse ARFF rows leave out, yet that are not zero

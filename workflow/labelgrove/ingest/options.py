@@ -18,7 +18,7 @@ class ReadOptions:
     ignore: list[str] = field(default_factory=list)
     label_names: str | None = None
     hierarchy: str | None = None
-    terms: Terms = "words"
+    terms: list[Terms] = field(default_factory=lambda: ["words"])
     format: Format | None = None
     columns: list[str] | None = None
     separator: str | None = None

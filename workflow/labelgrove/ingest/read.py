@@ -16,7 +16,7 @@ from labelgrove.ingest.names import listing, match_names
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import infer_schema
 from labelgrove.ingest.schema import Schema
-from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.sheet import Sheet, merge_sheets
 from labelgrove.ingest.side_files import read_hierarchy
 
 File = str | PathLike[str]
@@ -43,7 +43,7 @@ def read_given_split(
 def read_batches(path: File, options: ReadOptions, schema: Schema, batch_rows: int) -> Iterator[Features]:
     """New rows in the columns of `schema`, at most `batch_rows` at a time. Labels are not read."""
     check_options(options)
-    for sheet in read_sheets(Path(path), options, schema.columns(), batch_rows):
+    for sheet in read_sheets(Path(path), options, schema.columns(), max(batch_rows, 1)):
         yield cast_features(sheet, schema, options.decimal)
 
 
@@ -77,7 +77,7 @@ def _sheets(paths: File | Sequence[File], options: ReadOptions) -> list[Sheet]:
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
         if not (found := list(read_sheets(Path(path), options, wanted))):
             raise DataError(f"{path} has no rows.")
-        sheets += found
+        sheets.append(merge_sheets(found))
     if not sheets:
         raise DataError("The list of data files is empty.")
     return sheets
@@ -86,7 +86,7 @@ def _sheets(paths: File | Sequence[File], options: ReadOptions) -> list[Sheet]:
 def _refuse_further_columns(train: list[Sheet], options: ReadOptions) -> None:
     """The first file sets the columns, so one that only a later file has would be lost without a word."""
     first = train[0]
-    for sheet in {sheet.path: sheet for sheet in train if sheet.path != first.path}.values():
+    for sheet in train[1:]:
         known = {*match_names([*first.names, *options.ignore], sheet.names).values(), *sheet.label_columns}
         if further := [name for name in sheet.names if name not in known]:
             raise DataError(

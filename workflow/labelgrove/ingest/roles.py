@@ -6,16 +6,24 @@ from collections.abc import Sequence
 import polars as pl
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.cells import as_text, decimal_mark, is_number, plain_numbers, tidy
+from labelgrove.ingest.cells import UNSPACED, as_text, decimal_mark, holds_numbers, plain_numbers
 from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
 
-ID_NAME = re.compile(r"(?i:^(id|uuid|key|index|row|row.?(number|no)|#|unnamed: \d+)$|[\s_.-]id$)|[a-z]I[dD]$")
-DATE = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d))([T ]\d\d?:\d\d.{0,20})?$"
-# Scripts that put no spaces between words.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+ID_NAME = re.compile(
+    r"(?i:^(id|uuid|key|index|row|row.?(number|no)|#|unnamed: \d+|__index_level_\d__)$)"
+    r"|(?i:[\s_.-]id$)|[a-z]I[dD]$"
+)
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAYS = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?",
+    r"\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)",
+    rf"\d\d?[ -]{_MONTH}[ -]\d{{2,4}}",
+    rf"{_MONTH} \d\d?, \d{{4}}",
+)
+DATE = rf"(?i)^({'|'.join(_DAYS)})([T ]\d\d?:\d\d.{{0,20}})?$"
 # In fewer rows than this, values can all differ by chance.
 FEWEST_FOR_ID = 8
 
@@ -41,7 +49,7 @@ def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: S
 
     numbers, row_ids = of_kind("number"), sorted(of_kind("row id"), key=_id_rank)
     identifier = next(iter(of_kind("id") + row_ids), None)
-    decimal = options.decimal
+    decimal: str | None = options.decimal
     if not decimal and any(name in cells and name not in plain for name in numbers):
         decimal = decimal_mark(first, [first.column(name) for name in numbers if name in cells])
     skipped = {n: kind for kind in ("row id", "date", "empty") for n in of_kind(kind) if n != identifier}
@@ -54,7 +62,7 @@ def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: S
         skipped=skipped,
         sparse=any(sheet.sparse for sheet in sheets),
         decimal=decimal,
-        terms=options.terms,
+        terms=list(dict.fromkeys(options.terms)),
     )
     if not schema.columns():
         rest = [name for name in first.names if kinds[name] != "label"]
@@ -66,18 +74,21 @@ def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: S
 def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) -> str:
     """One of number, category, text, row id, date and empty. `plain` cells are known to be numbers."""
     named_as_id = bool(ID_NAME.search(column.name))
-    if column.name.lower() == "id":
-        return "row id"
-    if plain and not declared and not named_as_id and column.null_count() < len(column):
+    if plain and not declared and not named_as_id and column.count():
         return "number"
     text = as_text(column).drop_nulls()
     if text.is_empty():
         return "category" if declared else "empty"
     distinct = text.n_unique() / len(text)
-    if distinct == 1 and named_as_id and len(text) > 1:
-        return "row id"
-    # A slip among numbers must not turn them into categories: the cast reports it.
-    if not declared and _mostly_numbers(text.head(200)) and _mostly_numbers(text):
+    # A bag of words may well have a column "id" or "key", and "index" may be a measurement.
+    if named_as_id and not text.str.contains(r"^-?\d+[.,]\d*[1-9]").any():
+        repeats_allowed = column.name.lower() == "id" and text.n_unique() > 2
+        if distinct == 1 or (repeats_allowed and distinct > 0.5):
+            return "row id"
+    # The first cells spare a long text column the test for numbers.
+    if not declared and (
+        plain or (text.head(200).str.len_bytes().to_numpy().mean() < 40 and holds_numbers(text))
+    ):
         return "number"
     if column.dtype.is_temporal() or (not declared and text.str.contains(DATE).all()):
         return "date"
@@ -87,13 +98,8 @@ def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) 
     return "row id" if distinct == 1 and len(text) >= max(FEWEST_FOR_ID, len(column) / 2) else "category"
 
 
-def _mostly_numbers(text: pl.Series) -> bool:
-    filled = tidy(text).drop_nulls()
-    return is_number(filled).sum() >= 0.8 * len(filled)
-
-
 def _id_rank(name: str) -> tuple[bool, bool]:
-    return name.startswith("Unnamed: "), not ID_NAME.search(name)
+    return name.startswith(("Unnamed: ", "__index")), not ID_NAME.search(name)
 
 
 def _stated_kinds(sheet: Sheet, options: ReadOptions, label_columns: Sequence[str]) -> dict[str, str]:
@@ -124,6 +130,12 @@ def _gather(sheets: Sequence[Sheet], names: list[str]) -> pl.DataFrame:
         frames.append(
             pl.DataFrame([sheet.column(found[name]).alias(name) for name in names if name in found])
         )
+        for column in frames[-1]:
+            if column.dtype == pl.List and column.explode().dtype.is_float():
+                raise DataError(
+                    f"{sheet.path}: the lists of numbers in column {shorten(column.name)} differ in length. "
+                    "Give them one length, or list the column under `ignore`."
+                )
     return pl.concat(frames, how="diagonal_relaxed")
 
 

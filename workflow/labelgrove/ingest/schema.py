@@ -20,7 +20,7 @@ class Schema:
     sparse: bool = False
     # The decimal mark, if the training rows show one. It settles a value such as 1,234 in other files.
     decimal: str | None = None
-    terms: str = "words"
+    terms: list[str] = field(default_factory=lambda: ["words"])
 
     @property
     def number_count(self) -> int:

@@ -1,7 +1,7 @@
 """What every format's reader yields: some rows of a file, before their columns have roles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.errors import DataError
+from labelgrove.ingest.matrices import join
 from labelgrove.ingest.names import listing, match_names, shorten
 
 
@@ -31,7 +32,7 @@ class Sheet:
     # Declared values: `flags` for two-valued columns of the block, `categories` for columns of the frame.
     flags: dict[str, list[str]] = field(default_factory=dict)
     categories: dict[str, list[str]] = field(default_factory=dict)
-    # Whether numbers were typed as text, and between which separators.
+    # What separates the fields of a delimited file.
     separator: str | None = None
     # Labels that the file itself points out: MEKA's columns, or LIBSVM's ids and their declared count.
     label_columns: list[str] = field(default_factory=list)
@@ -47,7 +48,11 @@ class Sheet:
 
     def column(self, name: str) -> pl.Series:
         if self.block is None or name not in self.block_position:
-            return self.frame[name]
+            column = self.frame[name]
+            dtype = column.dtype
+            if dtype == pl.Binary or (isinstance(dtype, pl.List) and dtype.inner.is_nested()):
+                raise DataError(f"{self.path}: column {shorten(name)} holds {dtype}. List it under `ignore`.")
+            return column
         values = pl.Series(
             name, self.block[:, [self.block_position[name]]].toarray().ravel(), nan_to_null=True
         )
@@ -71,3 +76,21 @@ class Sheet:
 
     def error(self, row: int, column: str, problem: str) -> DataError:
         return DataError(f"{self.path}, {self.unit} {self.lines[row]}, column {shorten(column)}: {problem}")
+
+
+def merge_sheets(sheets: Sequence[Sheet]) -> Sheet:
+    """The pieces of one file as one sheet."""
+    blocks = [sheet.block for sheet in sheets if sheet.block is not None]
+    ids = [sheet.label_ids for sheet in sheets if sheet.label_ids is not None]
+    # Without a first line, a LIBSVM piece is only as wide as its last feature.
+    width = max((block.shape[1] for block in blocks), default=0)
+    for block in blocks:
+        block.resize(block.shape[0], width)
+    return replace(
+        sheets[0],
+        lines=np.concatenate([sheet.lines for sheet in sheets]),
+        frame=pl.concat([sheet.frame for sheet in sheets]),
+        block=join(blocks, axis=0) if blocks else None,
+        sparse=any(sheet.sparse for sheet in sheets),
+        label_ids=pl.concat(ids) if ids else None,
+    )

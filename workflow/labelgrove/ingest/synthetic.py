@@ -45,10 +45,10 @@ def _long_tail(rng: np.random.Generator, size: int, count: int | np.ndarray, off
 
 def _draw_labels(rng: np.random.Generator, rows: int, labels: int, topics: int) -> sp.csr_array:
     row = np.repeat(np.arange(rows), 1 + rng.poisson(2.5, rows))
-    own_topic = _long_tail(rng, rows, topics, 2)[row]
-    topic = np.where(rng.random(len(row)) < 0.85, own_topic, _long_tail(rng, len(row), topics, 2))
+    own_topic = _long_tail(rng, rows, topics, 1)[row]
+    topic = np.where(rng.random(len(row)) < 0.85, own_topic, _long_tail(rng, len(row), topics, 1))
     members = (labels - topic + topics - 1) // topics
-    return indicator(row, topic + topics * _long_tail(rng, len(row), members, 1), (rows, labels))
+    return indicator(row, topic + topics * _long_tail(rng, len(row), members, 0.5), (rows, labels))
 
 
 def _draw_words(

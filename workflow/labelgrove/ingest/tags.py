@@ -1,7 +1,10 @@
 """Labels that share one column: a list, or tags with a separator between them."""
 
 import ast
+import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import polars as pl
 
@@ -10,7 +13,8 @@ from labelgrove.ingest.names import shorten
 from labelgrove.ingest.sheet import Sheet
 
 SEPARATORS = [",", ";", "|", "\n"]
-# A list as Python or JSON prints it, which is how pandas writes one to CSV.
+UNKNOWN_LABELS = "the labels are unknown (?). Fill them in, or leave the row out of training."
+# A list as Python or JSON prints it, as pandas writes one to CSV and Polars reads one among strings.
 PRINTED_LIST = r"""(?s)^\[\s*(['"].*['"]|\d[\d,\s]*)?\s*\]$"""
 
 
@@ -18,8 +22,9 @@ def find_tag_separator(columns: Sequence[tuple[Sheet, str]]) -> str | None:
     """The one usual separator that these columns contain, if any."""
     found: list[str] = []
     for sheet, name in columns:
-        if sheet.column(name).dtype == pl.List or _is_printed(text := as_text(sheet.column(name))):
+        if sheet.column(name).dtype == pl.List:
             continue
+        text = as_text(sheet.column(name)).str.replace(PRINTED_LIST, "")
         for separator in SEPARATORS:
             if (
                 separator not in found
@@ -27,12 +32,11 @@ def find_tag_separator(columns: Sequence[tuple[Sheet, str]]) -> str | None:
             ):
                 found.append(separator)
                 if len(found) > 1:
-                    raise sheet.error(
-                        rows[0],
-                        name,
-                        f"both {found[0]!r} and {separator!r} occur among the tags, as in {shorten(text[rows[0]])}. "
-                        "Set `tag_separator` to the one that separates them.",
+                    problem = (
+                        f"the tags contain both {found[0]!r} and {separator!r}: {shorten(text[rows[0]])}. "
+                        "Set `tag_separator` to the one that separates them."
                     )
+                    raise sheet.error(rows[0], name, problem)
     return found[0] if found else None
 
 
@@ -43,27 +47,25 @@ def split_tags(sheet: Sheet, name: str, separator: str) -> pl.Series:
         lists = column.cast(pl.List(pl.String))
         if column.dtype.inner.is_float():
             lists = lists.list.eval(pl.element().str.strip_suffix(".0"))
-    elif _is_printed(text := as_text(column)):
-        lists = pl.Series(
-            [_unprint(sheet, row, name, cell) for row, cell in enumerate(text)], dtype=pl.List(pl.String)
-        )
     else:
-        lists = text.str.split(separator)
+        text = as_text(column)
         if (unknown := (text == "?").arg_true()).len():
-            problem = "the labels are unknown (?). Fill them in, or leave the row out of training."
-            raise sheet.error(unknown[0], name, problem)
-    return lists.list.eval(pl.element().str.strip_chars().str.normalize("NFC").replace("", None))
+            raise sheet.error(unknown[0], name, UNKNOWN_LABELS)
+        lists = text.str.split(separator)
+        if (printed := text.str.contains(PRINTED_LIST).fill_null(False)).any():
+            cells = enumerate(zip(text, printed, strict=True))
+            items = [_unprint(sheet, row, name, cell) if is_list else [] for row, (cell, is_list) in cells]
+            lists = pl.Series(items, dtype=lists.dtype).zip_with(printed, lists)
+    tag = pl.element().str.strip_chars().str.replace_all("\u00a0", " ", literal=True).str.normalize("NFC")
+    return lists.list.eval(tag.replace("", None))
 
 
-def _is_printed(text: pl.Series) -> bool:
-    return text.null_count() < len(text) and text.str.contains(PRINTED_LIST).all()
-
-
-def _unprint(sheet: Sheet, row: int, name: str, cell: str | None) -> list[str]:
+def _unprint(sheet: Sheet, row: int, name: str, cell: str) -> list[str]:
+    with suppress(ValueError):
+        return [str(tag) for tag in json.loads(cell)]
     try:
         # NumPy prints no commas, and Python would join the neighbouring strings into one.
-        return [str(tag) for tag in ast.literal_eval((cell or "[]").replace("' '", "', '"))]
+        return [str(tag) for tag in ast.literal_eval(re.sub(r"'\s+'", "', '", cell))]
     except (SyntaxError, ValueError):
-        raise sheet.error(
-            row, name, f"{shorten(cell)} is not a well-formed list. Check its quotes."
-        ) from None
+        problem = f"{shorten(cell)} is not a well-formed list. Check its quotes and commas."
+        raise sheet.error(row, name, problem) from None

@@ -53,8 +53,8 @@ class Scaler:
         """The scaled matrix, as float32. `X` is not changed."""
         X = canonical(X)
         if self.kind == "tfidf":
-            X = with_values(X, self._tfidf(X))
-        elif self.kind == "standard":
+            return unit_rows(with_values(X, self._damped(X.data) * self.factors[X.indices]))
+        if self.kind == "standard":
             rows, columns = X.shape[0], self.centred
             X = X - from_rows(
                 np.full(rows, len(columns)), np.tile(columns, rows), np.tile(self.centres, rows), X.shape[1]
@@ -62,22 +62,25 @@ class Scaler:
             X.data *= self.factors[X.indices]
         return canonical(X, np.float32)
 
-    def _tfidf(self, X: sp.csr_array) -> np.ndarray:
-        values = X.data.astype(np.float32)
+    def _damped(self, counts: np.ndarray) -> np.ndarray:
+        values = counts.astype(np.float64)
         if self.sublinear:
             large = np.flatnonzero(np.abs(values) > 1)
             values[large] = np.copysign(1 + np.log(np.abs(values[large])), values[large])
-        weighted = values * self.factors[X.indices].astype(np.float64)
-        lengths = _row_lengths(X, weighted)
-        weighted /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(X.indptr))
-        return weighted.astype(np.float32)
+        return values
+
+
+def unit_rows(X: sp.csr_array) -> sp.csr_array:
+    """`X`, which stores no zeros, as float32 with each row that is not empty scaled to length 1."""
+    values = X.data / np.repeat(_row_lengths(X), np.diff(X.indptr))
+    return sp.csr_array((values.astype(np.float32), X.indices, X.indptr), shape=X.shape)
 
 
 def suggest_scaling(X: sp.csr_array) -> str:
     """`none` for rows of unit length, `tfidf` for what looks like a bag of words, else `standard`."""
     X = canonical(X)
     rows, width = X.shape
-    lengths = _row_lengths(X, X.data)
+    lengths = _row_lengths(X)
     # A few 0/1 columns with a single one in each row also have unit length, and are fine as they are.
     if np.allclose(lengths[lengths > 0], 1, atol=0.01):
         return "none"
@@ -91,6 +94,6 @@ def _whole(values: np.ndarray) -> bool:
     return values.dtype.kind != "f" or bool((values == np.rint(values)).all())
 
 
-def _row_lengths(X: sp.csr_array, values: np.ndarray) -> np.ndarray:
-    squares = sp.csr_array((np.square(values, dtype=np.float64), X.indices, X.indptr), shape=X.shape)
+def _row_lengths(X: sp.csr_array) -> np.ndarray:
+    squares = sp.csr_array((np.square(X.data, dtype=np.float64), X.indices, X.indptr), shape=X.shape)
     return np.sqrt(squares.sum(axis=1))

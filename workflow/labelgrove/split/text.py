@@ -1,5 +1,6 @@
 """TF-IDF vectors of text, with a vocabulary from the training rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,51 +8,59 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.ingest.matrices import canonical, from_rows
-from labelgrove.split.scaling import Scaler
+from labelgrove.ingest.matrices import indicator, join
+from labelgrove.split.scaling import Scaler, unit_rows
+from labelgrove.split.terms import count_terms, tokenise
 
-# A word, or one emoji, ! or ?. Scripts without spaces give one token for each character.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-TOKEN = rf"[\w--[{_UNSPACED}\u{{fe0f}}\u{{200d}}]]+|[!?\p{{Extended_Pictographic}}{_UNSPACED}]"
-# In fewer rows than this, even a word that occurs once is a good part of what there is to learn from.
+# The length of each kind's vector, before the row as a whole gets length 1.
+WEIGHTS = {"words": 1.0, "pairs": 0.7, "characters": 1.0}
+# In fewer rows than this, a term that occurs once is a good part of what there is to learn from.
 FEW_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class TextVectoriser:
-    terms: str
-    vocabulary: list[str]
+class Vocabulary:
+    """The sorted terms of one kind, and their idf."""
+
+    kind: str
+    terms: list[str]
     scaler: Scaler
 
+    @cached_property
+    def _series(self) -> pl.Series:
+        return pl.Series(self.terms, dtype=pl.String)
+
+    def vectors(self, counts: sp.csr_array, terms: pl.Series) -> sp.csr_array:
+        """TF-IDF over this vocabulary, from counts of any `terms`."""
+        place = self._series.search_sorted(terms).to_numpy().clip(max=max(len(self.terms) - 1, 0))
+        known = (self._series.gather(place) == terms).arg_true().to_numpy() if self.terms else place[:0]
+        return self.scaler.transform(counts @ indicator(known, place[known], (len(terms), len(self.terms))))
+
+
+@dataclass(frozen=True, eq=False)
+class TextVectoriser:
+    vocabularies: list[Vocabulary]
+
     @classmethod
-    def fit_transform(cls, texts: pl.Series, terms: str) -> tuple["TextVectoriser", sp.csr_array]:
-        rows, tokens = _tokenise(texts)
-        seen = tokens.unique().sort()
-        counts = _count(rows, tokens, pl.Enum(seen), len(texts))
-        kept = np.flatnonzero(
-            np.bincount(counts.indices, minlength=len(seen)) >= (1 if len(texts) < FEW_ROWS else 2)
-        )
-        counts = counts[:, kept]
-        scaler = Scaler.fit(counts, "tfidf")
-        return cls(terms, seen.gather(kept).to_list(), scaler), scaler.transform(counts)
+    def fit_transform(cls, texts: pl.Series, kinds: Sequence[str]) -> tuple["TextVectoriser", sp.csr_array]:
+        tokens, vocabularies, parts = tokenise(texts), [], []
+        for kind in kinds:
+            counts, terms = count_terms(tokens, kind)
+            rows_with_term = np.bincount(counts.indices, minlength=len(terms))
+            kept = np.flatnonzero(rows_with_term >= (1 if len(texts) < FEW_ROWS else 2))
+            kept = kept[terms.gather(kept).arg_sort().to_numpy()]
+            counts = counts[:, kept]
+            vocabularies.append(Vocabulary(kind, terms.gather(kept).to_list(), Scaler.fit(counts, "tfidf")))
+            parts.append(vocabularies[-1].scaler.transform(counts))
+        fitted = cls(vocabularies)
+        return fitted, fitted._combine(parts)
 
     def transform(self, texts: pl.Series) -> sp.csr_array:
-        return self.scaler.transform(_count(*_tokenise(texts), self._index, len(texts)))
+        tokens = tokenise(texts)
+        return self._combine([known.vectors(*count_terms(tokens, known.kind)) for known in self.vocabularies])
 
-    @cached_property
-    def _index(self) -> pl.Enum:
-        return pl.Enum(self.vocabulary)
-
-
-def _tokenise(texts: pl.Series) -> tuple[np.ndarray, pl.Series]:
-    lists = texts.fill_null("").str.normalize("NFKC").str.to_lowercase().str.extract_all(TOKEN)
-    return np.repeat(np.arange(len(texts)), lists.list.len().to_numpy()), lists.explode(empty_as_null=False)
-
-
-def _count(rows: np.ndarray, tokens: pl.Series, index: pl.Enum, height: int) -> sp.csr_array:
-    found = tokens.cast(index, strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-    known = found >= 0
-    ones = np.ones(known.sum(), np.float32)
-    return canonical(
-        from_rows(np.bincount(rows[known], minlength=height), found[known], ones, len(index.categories))
-    )
+    def _combine(self, parts: list[sp.csr_array]) -> sp.csr_array:
+        if len(parts) == 1:
+            return parts[0]
+        weighted = [part * WEIGHTS[known.kind] for part, known in zip(parts, self.vocabularies, strict=True)]
+        return unit_rows(join(weighted, axis=1))

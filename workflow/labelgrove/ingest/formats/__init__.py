@@ -36,6 +36,8 @@ def read_sheets(
 
 def file_format(path: Path, options: ReadOptions) -> str:
     """The format that the ending stands for; else the `format` option; else LIBSVM or delimited text."""
+    if not path.exists():
+        raise DataError(f"{path} does not exist. Check the path.")
     ending = Path(path.name.lower().removesuffix(".gz")).suffix
     if ending in _UNREADABLE:
         raise DataError(f"{path}: {ending} files cannot be read. Unpack it, or save it as CSV or Parquet.")

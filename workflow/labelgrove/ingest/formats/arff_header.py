@@ -71,7 +71,7 @@ def read_header(path: Path, lines: Lines, use_meka: bool) -> Header:
             )
         elif line and not line.startswith("%"):
             raise DataError(
-                f"{path}, line {number}: expected @relation, @attribute NAME TYPE or @data, not {shorten(line)}."
+                f"{path}, line {number}: {shorten(line)} is not @relation, @attribute NAME TYPE or @data."
             )
     raise DataError(f"{path} has no @data line. Check that it is a whole ARFF file.")
 

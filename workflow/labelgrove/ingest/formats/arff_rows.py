@@ -41,12 +41,12 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
     with open_lines(path, options.encoding) as lines:
         columns = _arrange(read_header(path, lines, use_meka=options.labels is None))
         header, implied = columns.header, 0
+        implied_by_row = int((columns.one_by_default | ~columns.in_block).sum())
         rows = ((number, text) for number, line in lines if (text := line.strip()) and text[0] != "%")
         for numbers, texts in pieces(rows, batch_rows):
             entries = split_rows(path, numbers, texts, len(header.names))
-            implied = entries.sparse_rows * int((columns.one_by_default | ~columns.in_block).sum()) + (
-                0 if batch_rows else implied
-            )
+            # In batches, only one batch is held at a time.
+            implied = (0 if batch_rows else implied) + entries.sparse_rows * implied_by_row
             check_limit("implied values", implied, path)
             yield Sheet(
                 path=path,
@@ -70,7 +70,7 @@ def _truths(values: Type) -> list[float] | None:
 
 def _arrange(header: Header) -> Columns:
     index = {kind: i for i, kind in enumerate(dict.fromkeys(header.types))}
-    truths = {kind: _truths(kind) for kind in index if isinstance(kind, tuple)}
+    truths: dict[Type, list[float] | None] = {k: _truths(k) for k in index if isinstance(k, tuple)}
     type_of = np.array([index[kind] for kind in header.types], np.int32)
     in_block = np.array([kind == NUMBER or len(kind) == 2 or bool(truths.get(kind)) for kind in index])[
         type_of
@@ -111,10 +111,10 @@ def _values(path: Path, lines: np.ndarray, entries: Entries, columns: Columns) -
         if (wrong := np.flatnonzero(~valid & text.is_not_null().to_numpy())).size:
             at = int(group[wrong[0]])
             due = f"one of {listing(kind)}" if isinstance(kind, tuple) else "a finite number"
+            name = columns.header.names[entries.attribute[at]]
             raise DataError(
-                f"{path}, line {lines[entries.row[at]]}, attribute "
-                f"{shorten(columns.header.names[entries.attribute[at]])}: {shorten(entries.text[at])} is not {due}. "
-                "Correct it, or write ? for a missing value."
+                f"{path}, line {lines[entries.row[at]]}, attribute {shorten(name)}: "
+                f"{shorten(entries.text[at])} is not {due}. Correct it, or write ? for a missing value."
             )
         values[group] = parsed
     return values

@@ -1,5 +1,6 @@
 """CSV and TSV. Every cell is read as text, so that a tag such as 007 stays as typed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -10,33 +11,42 @@ import polars as pl
 from labelgrove.errors import DataError
 from labelgrove.ingest.formats.layout import HEAD_LINES, Layout, find_layout
 from labelgrove.ingest.formats.records import BETWEEN, records
-from labelgrove.ingest.lines import open_lines, pieces
+from labelgrove.ingest.limits import check_limit
+from labelgrove.ingest.lines import Lines, open_lines, pieces
+from labelgrove.ingest.names import first_repeat, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
+
+TOTALS = re.compile(rf"\s*((grand )?totals?|sum|summe):? *{BETWEEN}(?=.*\d)[-+\d\s.,%]*", re.IGNORECASE)
 
 
 def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None) -> Iterator[Sheet]:
     with open_lines(path, options.encoding) as lines:
         head = list(islice(lines, HEAD_LINES))
         layout = find_layout(path, head, options, wanted)
+        check_limit("columns", len(layout.names), path)
+        if twice := first_repeat(layout.names):
+            raise DataError(
+                f"{path}, line {layout.first_line}: two columns are called {shorten(twice)}. "
+                "Rename one; if the file has no header, name its columns with `columns`."
+            )
         below = (line for line in chain(head, lines) if line[0] >= layout.first_line)
-        # The header is dropped wherever it stands, since files that were joined repeat it.
-        rows = (
-            row for row in records(path, below, layout.separator, options.quote) if row[1] != layout.header
-        )
-        parts = (
-            (numbers, _frame(path, numbers, texts, layout)) for numbers, texts in pieces(rows, batch_rows)
-        )
-        for batch in ([part] for part in parts) if batch_rows else [list(parts)]:
-            if batch:
-                numbers, frames = zip(*batch, strict=True)
-                yield Sheet(
-                    path=path,
-                    lines=np.concatenate(numbers),
-                    names=layout.names,
-                    frame=pl.concat(frames),
-                    separator=layout.separator,
-                )
+        rows = _data_rows(records(path, below, layout.separator, options.quote), layout.header)
+        for numbers, texts in pieces(rows, batch_rows):
+            frame = _frame(path, numbers, texts, layout)
+            yield Sheet(path=path, lines=numbers, names=layout.names, frame=frame, separator=layout.separator)
+
+
+def _data_rows(rows: Lines, header: str | None) -> Lines:
+    """Leave out the header, which joined files repeat, and a spreadsheet's last row of totals."""
+    last, count = None, 0
+    for row in rows:
+        if row[1] != header:
+            if last:
+                yield last
+            last, count = row, count + 1
+    if last and not (count > 2 and TOTALS.fullmatch(last[1])):
+        yield last
 
 
 def _frame(path: Path, numbers: np.ndarray, texts: list[str], layout: Layout) -> pl.DataFrame:

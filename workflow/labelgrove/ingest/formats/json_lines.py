@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -11,9 +12,11 @@ import polars as pl
 from labelgrove.errors import DataError
 from labelgrove.ingest.formats.nested import flat_sheet
 from labelgrove.ingest.lines import open_lines
-from labelgrove.ingest.names import match_names, shorten
+from labelgrove.ingest.names import match_names
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
+
+_POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
 def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None) -> Iterator[Sheet]:
@@ -31,34 +34,30 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
 
 
 def _parse(path: Path, batch: list[tuple[int, str]]) -> pl.DataFrame:
-    try:
-        frame = pl.read_ndjson("".join(line for _, line in batch).encode(), infer_schema_length=None)
-        if frame.height == len(batch):
+    with suppress(*_POLARS_ERRORS):
+        if (frame := _read_ndjson([line for _, line in batch])).height == len(batch):
             return frame
-        cause = "some lines are not objects"
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        cause = str(error).splitlines()[0]
-    # Polars does not say which line is at fault.
-    shapes: dict[str, str] = {}
+    # Polars does not say which line is at fault, and refuses true beside 1 and the NaN that Python writes.
+    try:
+        return _read_ndjson([json.dumps(record) + "\n" for record in _records(path, batch)])
+    except _POLARS_ERRORS as error:
+        raise DataError(f"{path} cannot be read as JSON Lines: {str(error).splitlines()[0]}.") from None
+
+
+def _read_ndjson(lines: list[str]) -> pl.DataFrame:
+    return pl.read_ndjson("".join(lines).encode(), infer_schema_length=None)
+
+
+def _records(path: Path, batch: list[tuple[int, str]]) -> Iterator[dict]:
     for number, line in batch:
         try:
-            record = json.loads(line, parse_constant=_refuse_constant)
+            record = json.loads(line, parse_constant=lambda name: None if name == "NaN" else name)
+            cause = "it is another kind of value"
         except (ValueError, RecursionError) as error:
             record, cause = None, getattr(error, "msg", str(error))
-        else:
-            cause = cause if isinstance(record, dict) else "it is another kind of value"
         if not isinstance(record, dict):
             raise DataError(
-                f"{path}, line {number}: not a JSON object ({cause}). Write one whole object a line."
+                f"{path}, line {number}: not a JSON object ({cause}). "
+                "JSON Lines has one whole object on each line, with no list around them."
             )
-        for key, value in record.items():
-            shape = {list: "a list", dict: "an object"}.get(type(value), "a single value")
-            if value is not None and shapes.setdefault(key, shape) != shape:
-                raise DataError(
-                    f"{path}, line {number}: {shorten(key)} is {shape} here and {shapes[key]} above. Use one form."
-                )
-    raise DataError(f"{path} cannot be read as JSON Lines: {cause}.")
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"JSON has null, not {name}")
+        yield {key: int(value) if isinstance(value, bool) else value for key, value in record.items()}

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.formats.records import BETWEEN, records
-from labelgrove.ingest.limits import check_limit
-from labelgrove.ingest.names import first_repeat, fold, shorten
+from labelgrove.ingest.names import fold
 from labelgrove.ingest.options import ReadOptions
 
 HEAD_LINES = 60
@@ -31,9 +30,10 @@ def find_layout(
     path: Path, head: list[tuple[int, str]], options: ReadOptions, wanted: Sequence[str]
 ) -> Layout:
     """The layout that shows most of the `wanted` columns, and then has the most regular rows."""
-    usual = (
-        sorted(SEPARATORS, key=lambda separator: separator != "\t") if ".tsv" in path.suffixes else SEPARATORS
-    )
+    usual = SEPARATORS
+    if ".tsv" in path.name.lower():
+        # With no header to go by, a comma in a line of text would pass for a separator.
+        usual = ["\t"] if options.columns else sorted(SEPARATORS, key=lambda mark: mark != "\t")
     folded = {fold(name) for name in wanted}
     trials = [
         _try(path, head, mark, options, folded)
@@ -44,14 +44,7 @@ def find_layout(
         # This reports a broken quote, if that is why no record was found.
         list(records(path, iter(head), options.separator or usual[0], options.quote))
         raise DataError(f"{path} is empty.")
-    layout = max(scored, key=lambda trial: trial[0])[1]
-    check_limit("columns", len(layout.names), path)
-    if twice := first_repeat(layout.names):
-        raise DataError(
-            f"{path}, line {layout.first_line}: two columns are called {shorten(twice)}. "
-            "Rename one; if the file has no header, name its columns with `columns`."
-        )
-    return layout
+    return max(scored, key=lambda trial: trial[0])[1]
 
 
 def _try(
@@ -70,18 +63,17 @@ def _try(
     hits = [len(wanted.intersection(map(fold, set(cells)))) if wanted else 0 for cells in top]
     full = [len(cells) == usual_width and 2 * sum(map(bool, cells)) > usual_width for cells in top]
     at = max(range(len(top)), key=lambda i: (hits[i], full[i], -i))
-    if options.columns and hits[at] < max(len(wanted), 1):
-        hits[at], at = 0, 0
+    if options.columns and hits[0] < max(len(wanted), 1):
         names = _given_names(options, usual_width)
         layout = Layout(separator, names, 1, None)
         fit = widths.count(len(names)) / len(widths)
-        return (0, fit > 0.5, fit, len(names)), layout
+        return (0, fit > 0.5, len(names), fit), layout
     names = [cell or f"Unnamed: {j}" for j, cell in enumerate(top[at])]
     # Separators at the end of the header alone stand for no column.
     while len(names) > usual_width and not top[at][len(names) - 1]:
         names.pop()
     fit = widths[at:].count(len(names)) / len(widths[at:])
-    return (hits[at], len(names) > 1 and fit > 0.5, fit, len(names)), Layout(separator, names, *rows[at])
+    return (hits[at], len(names) > 1 and fit > 0.5, fit, -at, len(names)), Layout(separator, names, *rows[at])
 
 
 def _given_names(options: ReadOptions, width: int) -> list[str]:

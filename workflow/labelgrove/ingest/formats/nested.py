@@ -14,23 +14,20 @@ from labelgrove.ingest.sheet import Sheet
 
 def flat_sheet(path: Path, frame: pl.DataFrame, lines: np.ndarray, unit: str, options: ReadOptions) -> Sheet:
     """A record's fields become the columns `name.field`, and a vector's numbers `name[0]`, `name[1]`..."""
-    ignored = {fold(name) for name in options.ignore}
-    kept_whole = {fold(name) for name in (*options.label_columns(), *options.text, *options.categorical)}
-    where = Sheet(path=path, lines=lines, unit=unit)
+    named = (*options.label_columns(), *options.text, *options.categorical, *options.ignore)
+    kept_whole = {fold(name) for name in named}
 
     def flatten(column: pl.Series) -> Iterator[pl.Series]:
         if isinstance(column.dtype, pl.Array):
             column = column.arr.to_list()
         dtype = column.dtype
-        if fold(column.name) in ignored:
-            yield pl.Series(column.name, dtype=pl.Null).clear(len(column))
+        if isinstance(dtype, pl.Struct) and fold(column.name) in kept_whole:
+            yield column.struct.json_encode()
         elif isinstance(dtype, pl.Struct):
             for part in column.struct.unnest():
                 yield from flatten(part.alias(f"{column.name}.{part.name}"))
-        elif dtype == pl.Binary or (isinstance(dtype, pl.List) and dtype.inner.is_nested()):
-            raise DataError(f"{path}: column {shorten(column.name)} holds {dtype}. List it under `ignore`.")
-        elif isinstance(dtype, pl.List) and dtype.inner.is_float() and fold(column.name) not in kept_whole:
-            yield from _spread(where, column)
+        elif fold(column.name) not in kept_whole and (width := _vector_length(column)):
+            yield from (column.list.get(j).alias(f"{column.name}[{j}]") for j in range(width))
         else:
             yield column.cast(pl.String) if isinstance(dtype, pl.Categorical | pl.Enum) else column
 
@@ -41,11 +38,9 @@ def flat_sheet(path: Path, frame: pl.DataFrame, lines: np.ndarray, unit: str, op
     return Sheet(path=path, lines=lines, unit=unit, names=frame.columns, frame=frame)
 
 
-def _spread(where: Sheet, column: pl.Series) -> Iterator[pl.Series]:
-    lengths = column.list.len()
-    width = next(iter(lengths.drop_nulls()), 0)
-    if (wrong := (lengths != width).arg_true()).len():
-        problem = f"it has {lengths[wrong[0]]} numbers, and the first row {width}. Give all rows one length."
-        raise where.error(wrong[0], column.name, problem)
-    for position in range(width):
-        yield column.list.get(position).alias(f"{column.name}[{position}]")
+def _vector_length(column: pl.Series) -> int:
+    """How many floats each row's list has, or 0 if the column holds no vectors."""
+    if not (isinstance(column.dtype, pl.List) and column.dtype.inner.is_float()):
+        return 0
+    lengths = column.list.len().drop_nulls().unique()
+    return lengths[0] if len(lengths) == 1 else 0

@@ -23,7 +23,7 @@ from labelgrove.ingest.sheet import Sheet
 
 HEADER = re.compile(r"\s*([0-9]{1,30})\s+([0-9]{1,30})\s+([0-9]{1,30})\s*")
 ROW_START = re.compile(r"([\d,?]|, )*\s*((?<![\d,?])\d+:\S+(\s|$)|$)")
-LABELS = r"^(?:\?|[0-9]+(?:, ?[0-9]+)*,?)(?: |$)"
+LABELS = r"^(?:\?|[0-9]{1,18}(?:, ?[0-9]{1,18})*,?)(?: |$)"
 
 
 def is_xmc(lines: Lines) -> bool:
@@ -55,7 +55,7 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
 
 
 def _without_blanks(lines: Lines, promised: int | None) -> Lines:
-    """A line of spaces is a row with no label and no feature, up to the promised count. An empty one is no row."""
+    """A line of spaces is a row with nothing in it, up to the promised count. An empty line is no row."""
     found = 0
     for line in lines:
         if not line[1].isspace() or (line[1] != "\n" and (promised is None or found < promised)):
@@ -89,7 +89,7 @@ def _sheet(
     width = int(index.max(initial=0)) + 1
     if len(index):
         _check_index("features", width - 1, features, where(int(index.argmax())))
-    known = label_ids.cast(pl.List(pl.UInt64), strict=False)
+    known = label_ids.cast(pl.List(pl.Int64), strict=False)
     if (largest := known.list.max()).null_count() < len(texts):
         row = largest.arg_max() or 0
         _check_index("labels", largest[row], labels, f"{path}, line {lines[row]}")

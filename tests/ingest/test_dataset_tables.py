@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import duckdb
+import numpy as np
+import pytest
+
+from labelgrove.ingest.options import ReadOptions
+from labelgrove.ingest.read import read_dataset, read_given_split
+from labelgrove.ingest.summary import summarise
+from labelgrove.ingest.tables import load_dataset, save_dataset
+
+TABLE = 'id,instance,shelf,note,tags\n1,0.1,a,hot,"x,y"\n2,,b,,\n3,0.1,a,hot,x\n4,0,a,cold,x\n'
+FILES = {
+    "a.csv": (TABLE, {"labels": "tags", "text": ["note"]}),
+    "b.csv": ("^.*$,tags\nhot,x\n", {"labels": "tags", "text": ["^.*$"]}),
+    "a.txt": ("3 5 4\n1 3:0.5\n \n0,2 0:2 1:1\n", {}),
+    "a.arff": (
+        "@relation 'r -C 1'\n@attribute y {0,1}\n@attribute x real\n@attribute s {a,b,c}\n@data\n{0 1,1 ?}",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_saved_data_set_comes_back_whole(write, tmp_path, name):
+    path = write(name, FILES[name][0])
+    data = read_given_split(path, path, ReadOptions(**FILES[name][1]))
+    save_dataset(data, tmp_path / "saved")
+    loaded = load_dataset(tmp_path / "saved")
+    np.testing.assert_array_equal(loaded.features.numbers.toarray(), data.features.numbers.toarray())
+    np.testing.assert_array_equal(loaded.Y.toarray(), data.Y.toarray())
+    assert loaded.frame.equals(data.frame)
+    assert loaded.features.schema == data.features.schema
+    for field in ("label_names", "labels_declared", "train_rows", "hierarchy"):
+        assert getattr(loaded, field) == getattr(data, field)
+
+
+def test_the_label_tables_can_be_joined(write, tmp_path):
+    save_dataset(read_dataset(write("a.csv", TABLE), "tags"), tmp_path)
+    query = f"from '{tmp_path}/instance_labels.parquet' join '{tmp_path}/labels.parquet' using (label) order by all"
+    assert duckdb.sql(query).fetchall() == [(0, 0, "x"), (0, 1, "y"), (2, 0, "x"), (3, 0, "x")]
+
+
+def test_summary(write):
+    test = write("b.csv", "instance,shelf,note,tags\n0,a,cold,x\n")
+    summary = summarise(
+        read_given_split(write("a.csv", TABLE), test, ReadOptions(labels="tags", text=["note"]))
+    )
+    assert (summary.rows, summary.features, summary.labels, summary.distinct_labelsets) == (5, 3, 2, 3)
+    assert (summary.cardinality, summary.density, summary.rare_labels) == (1, 0.5, {"y": 1, "x": 4})
+    assert (summary.duplicate_rows, summary.conflicting_rows, summary.test_rows_in_training) == (2, 1, 1)
+    assert (summary.rows_without_labels, summary.missing_values, summary.unused_columns) == (
+        1,
+        2,
+        {"id": "id"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("modules", "unwanted"),
+    [
+        (["ingest.options"], ["numpy", "polars"]),
+        (["split.folds", "split.scaling"], ["numba", "polars", "sklearn"]),
+        (["ingest.tables", "split.features"], ["labelgrove.ingest.formats", "sklearn", "numba"]),
+        (["ingest.read"], ["arff", "sklearn", "numba", "duckdb", "pandas"]),
+    ],
+)
+def test_imports_stay_light(modules, unwanted):
+    imports = "; ".join(f"import labelgrove.{module}" for module in modules)
+    code = f"import sys; {imports}; print([name for name in {unwanted} if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

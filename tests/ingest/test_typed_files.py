@@ -1,0 +1,71 @@
+import datetime
+
+import polars as pl
+import pytest
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.read import read_dataset
+
+FRAME = pl.DataFrame(
+    {
+        "id": [7, 8, 9],
+        "vector": [[0.5, 1.0], [2.0, 0.0], None],
+        "size": [{"w": 1}, {"w": 2}, {"w": 3}],
+        "new": [True, False, None],
+        "shelf": pl.Series(["a", "b", "a"], dtype=pl.Categorical),
+        "day": [datetime.date(2031, 1, day) for day in (1, 1, 3)],
+        "tags": [["x, y", "007"], [], None],
+    }
+)
+
+
+@pytest.mark.parametrize("name", ["a[1].parquet", "a.jsonl"])
+def test_lists_records_and_vectors(tmp_path, label_sets, name):
+    (FRAME.write_parquet if name.endswith("parquet") else FRAME.write_ndjson)(tmp_path / name)
+    data = read_dataset(tmp_path / name, "tags")
+    assert label_sets(data) == [["007", "x, y"], [], []]
+    assert data.feature_names == ["vector[0]", "vector[1]", "size.w", "new", "shelf=a", "shelf=b"]
+    assert data.X.toarray().tolist() == [[0.5, 1, 1, 1, 1, 0], [2, 0, 2, 0, 0, 1], [0, 0, 3, 0, 1, 0]]
+    assert data.features.ids.to_list() == ["7", "8", "9"]
+
+
+def test_numbered_labels_are_ordered_by_size(write):
+    data = read_dataset(write("a.jsonl", '{"x": 1, "y": [10, 9]}\n\n{"y": [2], "x": NaN}\n'), "y")
+    assert (data.label_names, data.frame["x"].to_list()) == (["2", "9", "10"], [1, None])
+
+
+def test_lists_and_separated_tags_in_one_column(write, label_sets):
+    data = read_dataset(
+        write("a.jsonl", '{"x": 1, "y": ["a, b", "é"]}\n{"x": 2, "y": "c|d"}\n{"x": 3, "y": []}'), "y"
+    )
+    assert label_sets(data) == [["a, b", "é"], ["c", "d"], []]
+
+
+def test_boolean_label_columns(write):
+    data = read_dataset(
+        write("a.jsonl", '{"x": 1, "a": true, "b": 0}\n{"x": 2, "a": 0, "b": true}'), ["a", "b"]
+    )
+    assert data.Y.toarray().tolist() == [[1, 0], [0, 1]]
+
+
+def test_an_unreadable_column_can_be_ignored(tmp_path):
+    path = tmp_path / "a.parquet"
+    FRAME.with_columns(photo=pl.lit(b"\xff")).write_parquet(path)
+    with pytest.raises(DataError, match=r"'photo'.*`ignore`"):
+        read_dataset(path, "tags")
+    assert read_dataset(path, "tags", ignore=["photo", "vector", "size"]).X.shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("bad.jsonl", '{"x": 1, "y": ["a"]}\n\n{"x": 2, "y": ["a', "line 3: not a JSON object"),
+        ("bad.jsonl", '{"x": 1, "y": ["a"]}\n5\n', "line 2: not a JSON object"),
+        ("bad.json", '[{"x": 1, "y": ["a"]}]', "line 1: not a JSON object"),
+        ("bad.jsonl", '{"x": [0.5], "y": "a"}\n{"x": [0.5, 1], "y": "a"}', "'x' differ in length"),
+        ("bad.parquet", "PAR1 and no more", "cannot be read as Parquet"),
+    ],
+)
+def test_a_broken_file_is_named(write, name, content, message):
+    with pytest.raises(DataError, match=f"{name}.*{message}"):
+        read_dataset(write(name, content), "y")
