@@ -1,0 +1,49 @@
+"""A unit's result is the same bits whatever it is trained with."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from samples import sample
+from sklearn.tree import DecisionTreeClassifier
+
+import labelgrove as lg
+from labelgrove.arrays import as_features, as_labels
+from labelgrove.combine.scores import every_pair
+from labelgrove.methods import pipeline
+from labelgrove.train.units import Units, train_units
+
+
+@pytest.mark.parametrize("learner", ["svm", "logistic", "naive_bayes", DecisionTreeClassifier(max_depth=2)])
+@pytest.mark.parametrize(
+    "method",
+    [lg.RAkEL(n_models=12), lg.FastRAkEL(n_models=12), lg.HOMER(k=2), lg.HOMER(k=3, node_method="lp")],
+    ids=repr,
+)
+def test_units_trained_in_batches_equal_those_trained_together(method, learner):
+    X, Y = sample(100, n_labels=12)
+    Y[:, 6:9] = 0
+    X, Y = as_features(X), as_labels(Y)
+    settings = type(method)(**method.get_params(deep=False) | {"learner": learner})
+    plan, targets = pipeline.prepare(settings, X, Y, 1)
+    pairs = every_pair(X.shape[0], plan.n_units)
+    whole = train_units(X, targets, settings.base_learner)
+    for bounds, threads in (range(plan.n_units + 1), 1), ([0, 3, plan.n_units], 3):
+        parts = [
+            train_units(X, targets.take(*run), settings.base_learner, threads) for run in pairwise(bounds)
+        ]
+        joined = Units.join(parts)
+        assert np.array_equal(joined.margins(X, *pairs), whole.margins(X, *pairs))
+        for name in "n_rows", "output_ptr", "class_ptr", "class_slots":
+            assert np.array_equal(getattr(joined, name), getattr(whole, name))
+
+
+@pytest.mark.parametrize("learner", ["svm", "logistic"])
+@pytest.mark.parametrize("scale", [1, 300], ids=["scaled", "unscaled"])
+def test_a_label_scores_the_same_alone_and_in_narrow_and_wide_blocks(learner, scale):
+    X, Y = sample(100, n_labels=140)
+    X = X * np.geomspace(1, scale, X.shape[1])
+    model = lg.BinaryRelevance(learner=learner)
+    together = model.fit(X, Y).decision_function(X)
+    for labels in [0], [139], list(range(3, 140, 20)), list(range(139, 0, -4)):
+        assert np.array_equal(model.fit(X, Y[:, labels]).decision_function(X), together[:, labels])
