@@ -59,7 +59,8 @@ def test_reads_what_liac_arff_writes(write, sparse):
 
 
 def test_xml_wins_over_the_relation_and_gives_the_hierarchy(write):
-    text = "@relation 'r -C 1'\n@attribute x real\n@attribute 'cook\\'s' {0,1}\n@attribute a\\b {0,1}\n@data\n3,0,1"
+    text = "@relation 'r -C 1'\n@attribute x real\n@attribute 'cook\\'s' {0,1}\n"
+    text += "@attribute a\\b {0,1}\n@data\n3,0,1"
     xml = write("l.xml", '<labels><label name="a\\b"><label name="cook&apos;s"/></label></labels>')
     data = read_dataset(write("a.arff", text), xml)
     assert (data.label_names, data.Y.toarray().tolist()) == (["cook's", "a\\b"], [[0, 1]])

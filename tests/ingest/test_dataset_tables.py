@@ -38,7 +38,8 @@ def test_a_saved_data_set_comes_back_whole(write, tmp_path, name):
 
 def test_the_label_tables_can_be_joined(write, tmp_path):
     save_dataset(read_dataset(write("a.csv", TABLE), "tags"), tmp_path)
-    query = f"from '{tmp_path}/instance_labels.parquet' join '{tmp_path}/labels.parquet' using (label) order by all"
+    pairs, names = tmp_path / "instance_labels.parquet", tmp_path / "labels.parquet"
+    query = f"from '{pairs}' join '{names}' using (label) order by all"
     assert duckdb.sql(query).fetchall() == [(0, 0, "x"), (0, 1, "y"), (2, 0, "x"), (3, 0, "x")]
 
 

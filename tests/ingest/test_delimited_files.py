@@ -70,6 +70,14 @@ def test_columns_get_their_kinds(write):
     )
 
 
+@pytest.mark.parametrize(
+    ("rows", "step", "features"), [(60, 1, ["x"]), (60, 2, ["n", "x"]), (9, 1, ["n", "x"])]
+)
+def test_a_first_column_that_counts_the_rows_is_an_id(write, rows, step, features):
+    text = "n,x,tags\n" + "".join(f"{500 + step * row},{row},a\n" for row in range(rows))
+    assert read_dataset(write("a.csv", text), "tags").feature_names == features
+
+
 def test_yes_or_none_is_a_category_and_not_a_number_with_gaps(write):
     data = read_dataset(write("a.csv", "milk,tags\nyes,a\nnone,b\nyes,a\n"), "tags")
     assert data.feature_names == ["milk=none", "milk=yes"]

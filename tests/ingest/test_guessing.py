@@ -15,7 +15,8 @@ ARFF = "@relation 'r{}'\n@attribute a {{0,1}}\n@attribute x real\n@attribute b {
     [
         (
             "a.csv",
-            'ticket id,body,team,kind\n1,"it broke, again",a,"x,y"\n2,no sound at all,a,y\n3,will not start,b,"x,y"\n',
+            'ticket id,body,team,kind\n1,"it broke, again",a,"x,y"\n2,no sound at all,a,y\n'
+            '3,will not start,b,"x,y"\n',
             {"labels": "kind", "text": ["body"], "id": "ticket id"},
         ),
         ("a.csv", "size;Kind\n1,5;p\n2,5;q\n1,5;p\n", {"labels": "Kind"}),

@@ -15,7 +15,8 @@ NEW = pl.DataFrame(
 )
 NEW_TEXT = {
     "a.csv": "Note;tags;shelf;size\nhot;?;12;1,0\n;?;5;2\ntea;?;12;3\n",
-    "a.jsonl": '{"note": "hot", "shelf": 12, "size": 1}\n{"shelf": 5, "size": 2}\n{"note": "tea", "shelf": "12", "size": 3}',
+    "a.jsonl": '{"note": "hot", "shelf": 12, "size": 1}\n{"shelf": 5, "size": 2}\n'
+    '{"note": "tea", "shelf": "12", "size": 3}',
     "a.arff": "@relation r\n@attribute size real\n@attribute tags {0,1}\n@attribute shelf real\n"
     "@attribute note string\n@data\n1,?,12,hot\n2,?,5,?\n{0 3,2 12,3 tea}",
 }
@@ -51,7 +52,7 @@ def test_libsvm_features_unseen_in_training_are_dropped(write, label_sets):
 
 def test_several_training_files_need_the_same_columns(write):
     first = write("1.csv", "x,y,tags\n1,,a\n")
-    assert read_dataset([first, write("2.csv", "tags,y,x\nb,3,2\n")], "tags").X.toarray().tolist() == [
+    assert read_dataset([first, write("2.csv", "tags,y,x,\nb,3,2,\n")], "tags").X.toarray().tolist() == [
         [1, 0],
         [2, 3],
     ]

@@ -68,7 +68,7 @@ def test_statistics_come_from_the_training_rows(features):
 def test_numbers_and_categories_do_not_drown_the_text(features):
     X = FeatureTransformer.fit_transform(features, "auto")[1].toarray()
     squares = [np.square(part).sum(axis=1).mean() for part in np.split(X, [1, 4], axis=1)]
-    np.testing.assert_allclose(squares, [0.25, 0.25, 1], rtol=1e-5)
+    np.testing.assert_allclose(squares, [0.5**2, 0.25**2, 1], rtol=1e-5)
 
 
 def test_a_row_does_not_depend_on_its_batch(features):

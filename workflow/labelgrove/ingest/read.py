@@ -88,7 +88,7 @@ def _refuse_further_columns(train: list[Sheet], options: ReadOptions) -> None:
     first = train[0]
     for sheet in train[1:]:
         known = {*match_names([*first.names, *options.ignore], sheet.names).values(), *sheet.label_columns}
-        if further := [name for name in sheet.names if name not in known]:
+        if further := [name for name in sheet.names if name not in known and sheet.column(name).count()]:
             raise DataError(
                 f"{sheet.path} has the column {listing(further)}, which {first.path} lacks. "
                 "Files of one data set need the same columns."

@@ -26,6 +26,8 @@ _DAYS = (
 DATE = rf"(?i)^({'|'.join(_DAYS)})([T ]\d\d?:\d\d.{{0,20}})?$"
 # In fewer rows than this, values can all differ by chance.
 FEWEST_FOR_ID = 8
+# A shorter run of consecutive numbers may well be years or sizes.
+FEWEST_FOR_COUNTER = 50
 
 
 def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: Sequence[str]) -> Schema:
@@ -43,6 +45,9 @@ def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: S
     cells = _gather(sheets, unsettled)
     plain = plain_numbers(cells)
     kinds |= {name: column_kind(cells[name], name in plain, name in first.categories) for name in unsettled}
+
+    if len(unsettled) > 1 and first.names[0] in plain and _counts_rows(plain[first.names[0]]):
+        kinds[first.names[0]] = "row id"
 
     def of_kind(kind: str) -> list[str]:
         return [name for name in first.names if kinds.get(name, "number") == kind]
@@ -96,6 +101,10 @@ def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) 
     if not declared and (words >= 6 or (words >= 2 and distinct > 0.5) or column.dtype == pl.List):
         return "text"
     return "row id" if distinct == 1 and len(text) >= max(FEWEST_FOR_ID, len(column) / 2) else "category"
+
+
+def _counts_rows(numbers: pl.Series) -> bool:
+    return len(numbers) >= FEWEST_FOR_COUNTER and not numbers.has_nulls() and (numbers.diff() == 1).all()
 
 
 def _id_rank(name: str) -> tuple[bool, bool]:

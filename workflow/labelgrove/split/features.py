@@ -13,8 +13,9 @@ from labelgrove.ingest.schema import Schema
 from labelgrove.split.scaling import Scaler, suggest_scaling
 from labelgrove.split.text import TextVectoriser
 
-# Beside a TF-IDF vector of length 1, the numbers together get this length, and so do the categories.
-SIDE_LENGTH = 0.5
+# The lengths that all numbers together and all categories together get, beside a TF-IDF vector of
+# length 1. A category is shared by many rows, so at a greater length it swamps the words' similarities.
+NUMBERS_LENGTH, CATEGORIES_LENGTH = 0.5, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +58,9 @@ class FeatureTransformer:
         )
         number_weight = category_weight = 1.0
         if scaling != "none" and text and scaler.kind == "standard":
-            number_weight = SIDE_LENGTH / max(numbers.shape[1], 1) ** 0.5
+            number_weight = NUMBERS_LENGTH / max(numbers.shape[1], 1) ** 0.5
         if scaling != "none" and (text or (scaler.kind == "tfidf" and numbers.shape[1])):
-            category_weight = SIDE_LENGTH / max(len(categories), 1) ** 0.5
+            category_weight = CATEGORIES_LENGTH / max(len(categories), 1) ** 0.5
         return cls(schema, means, scaler, number_weight, categories, category_weight, text), terms
 
     def _assemble(self, features: Features, terms: sp.csr_array | None) -> sp.csr_array:
