@@ -12,6 +12,8 @@ _HOMES = {
     "LabelPowerset": "estimators",
     "RAkEL": "estimators",
     "balanced_kmeans": "plan.kmeans",
+    "load_model": "tagger.files",
+    "save_model": "tagger.files",
     "ConfigError": "errors",
     "ModelError": "errors",
     "TooLargeError": "errors",

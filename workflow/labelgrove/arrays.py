@@ -37,9 +37,9 @@ def as_features(X: Any) -> sp.csr_array:
     csr = _canonical(X, "X")
     with np.errstate(over="ignore"):
         values = np.ascontiguousarray(csr.data, np.float32)
-    if not np.isfinite(values).all():
-        column = csr.indices[~np.isfinite(values)][0]
-        raise DataError(f"Column {column} of X holds NaN, infinity or a value past 3e38. Impute or scale it.")
+    if not (usable := np.abs(values) < 1e19).all():
+        column = csr.indices[~usable][0]
+        raise DataError(f"Column {column} of X holds NaN, infinity or a value past 1e19. Impute or scale it.")
     return _with_values(csr, values)
 
 

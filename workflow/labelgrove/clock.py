@@ -1,8 +1,9 @@
 """CPU time that leaves out one-off costs, such as compiling a kernel, so that methods compare fairly."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 _left_out = 0.0
 
@@ -19,3 +20,8 @@ def paused() -> Iterator[None]:
         yield
     finally:
         _left_out = before + time.thread_time() - start
+
+
+def timed(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+    start = now()
+    return {"value": function(*arguments), "seconds": now() - start}

@@ -13,10 +13,13 @@ from typing import Any
 import numba
 from filelock import FileLock
 from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+from numba.core.caching import UserWideCacheLocator
 from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
 from labelgrove import clock
+
+_kernels: list[Any] = []
 
 
 @cache
@@ -33,6 +36,13 @@ def _cache_folder() -> Path | None:
     return folder if os.access(folder, os.W_OK) else None
 
 
+class _Locator(UserWideCacheLocator):
+    """Files are placed by their source's hash, so that all installs and versions can share the folder."""
+
+    def get_cache_path(self) -> str:
+        return f"{_cache_folder()}/{hashlib.sha256(Path(self._py_file).read_bytes()).hexdigest()[:16]}"
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile `function` on its first call. With no writable cache, each process compiles it again."""
     dispatcher = numba.njit(function, nogil=True, error_model="numpy")
@@ -40,9 +50,9 @@ def kernel(function: Callable[..., Any]) -> Any:
     if folder is None:
         return dispatcher
 
-    chosen, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    usual, numba.config.CACHE_LOCATOR_CLASSES = numba.config.CACHE_LOCATOR_CLASSES, f"{__name__}._Locator"
     dispatcher.enable_caching()
-    numba.config.CACHE_DIR = chosen
+    numba.config.CACHE_LOCATOR_CLASSES = usual
     load_or_compile = dispatcher.compile
 
     def compile_once(signature: Any) -> Any:
@@ -53,4 +63,13 @@ def kernel(function: Callable[..., Any]) -> Any:
                 return load_or_compile(signature)
 
     dispatcher.compile = compile_once
+    _kernels.append(dispatcher)
     return dispatcher
+
+
+def load_cached() -> None:
+    """Load the machine code that earlier processes left for the kernels imported so far."""
+    for dispatcher in _kernels:
+        dispatcher.targetctx.refresh()
+        for signature, *_ in dispatcher._cache._cache_file._load_index():
+            dispatcher.compile(signature)

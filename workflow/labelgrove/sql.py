@@ -9,6 +9,7 @@ import duckdb
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove import clock
 from labelgrove.arrays import owners
 
 Table = Mapping[str, np.ndarray]
@@ -22,7 +23,8 @@ def read_sql(package: str, name: str) -> str:
 @cache
 def _database(threads: int) -> duckdb.DuckDBPyConnection:
     # Opening a database takes longer than a small join, so each process keeps one.
-    return duckdb.connect(config={"threads": threads})
+    with clock.paused():
+        return duckdb.connect(config={"threads": threads})
 
 
 def connect(tables: Mapping[str, Table], threads: int = 1) -> duckdb.DuckDBPyConnection:

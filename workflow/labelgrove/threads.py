@@ -7,6 +7,8 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
+from labelgrove import clock
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -27,10 +29,11 @@ def map_threads(function: Callable[[Item], Result], items: Sequence[Item], threa
 
 @cache
 def _libraries() -> Any:
-    import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be found
-    from threadpoolctl import ThreadpoolController
+    with clock.paused():
+        import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be found
+        from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+        return ThreadpoolController()
 
 
 def serial_blas() -> AbstractContextManager[Any]:

@@ -27,6 +27,10 @@ def assemble(settings: HOMERSettings, plan: Plan, units: Units, router: None = N
 
 def _divider(settings: HOMERSettings, X: sp.csr_array, Y: sp.csr_array, threads: int) -> tree.Divide:
     if settings.hierarchy:
+        if not any(name in range(Y.shape[1]) for link in settings.hierarchy.items() for name in link):
+            raise ConfigError(
+                "The hierarchy holds no label. An estimator knows labels by their column numbers."
+            )
         return tree.by_hierarchy(settings.hierarchy)
     if settings.clustering == "given":
         raise ConfigError(

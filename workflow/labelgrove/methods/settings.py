@@ -110,7 +110,7 @@ class FastRAkELSettings(RAkELSettings):
 
     def check(self) -> None:
         super().check()
-        self.router_learner.check()
+        self.router_learner.check(may_regress=True)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

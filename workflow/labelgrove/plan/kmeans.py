@@ -11,6 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.arrays import as_features, unpack
+from labelgrove.errors import ConfigError
 from labelgrove.kernel import kernel
 
 
@@ -27,6 +28,8 @@ def balanced_kmeans(
 
     With `balanced=False` it is plain k-means. With `cosine=True` the centres have unit length.
     """
+    if k < 1 or iterations < 1:
+        raise ConfigError(f"k and iterations must be at least 1, not {k} and {iterations}.")
     points = as_features(points if sp.issparse(points) else np.asarray(points))
     n_points = points.shape[0]
     k = min(k, n_points)
@@ -102,12 +105,12 @@ def _distances(
     ptr: np.ndarray, point: np.ndarray, value: np.ndarray, cluster: np.ndarray, k: int, cosine: bool
 ) -> np.ndarray:
     """From each point to each cluster's mean. The means are built one column at a time and never stored."""
-    result, own_square = np.zeros((len(cluster), k), np.float32), np.zeros(len(cluster))
-    total, total_square = np.zeros(k, np.float32), np.zeros(k)
+    result, own_square = np.zeros((len(cluster), k)), np.zeros(len(cluster))
+    total, total_square = np.zeros(k), np.zeros(k)
     for column in range(len(ptr) - 1):
         entries = range(ptr[column], ptr[column + 1])
         for p in entries:
-            own_square[point[p]] += value[p] * value[p]
+            own_square[point[p]] += np.float64(value[p]) ** 2
             if cluster[point[p]] >= 0:
                 total[cluster[point[p]]] += value[p]
         for p in entries:

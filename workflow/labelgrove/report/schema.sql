@@ -42,6 +42,11 @@ CREATE TABLE unit_labels (
     dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, unit INTEGER, slot INTEGER, label INTEGER
 );
 
+-- One row per label predicted for a test instance.
+CREATE TABLE predictions (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, instance INTEGER, label INTEGER, score DOUBLE
+);
+
 -- One row per metric of a trial.
 CREATE TABLE metrics (dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, metric VARCHAR, value DOUBLE);
 

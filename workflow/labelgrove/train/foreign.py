@@ -18,28 +18,35 @@ class Estimators:
 
     fitted: list[list[Any]]
     powerset: bool
+    sparse: bool  # do they take their rows as a sparse matrix?
 
     @classmethod
     def fit(cls, prototype: Any, X: sp.csr_array, unit: Problems, powerset: bool) -> "Estimators":
         from sklearn.base import clone
+        from sklearn.utils import get_tags
 
-        rows = _in_form(prototype, X[unit.rows])
+        sparse = 2 * X.nnz < X.shape[0] * X.shape[1] and get_tags(prototype).input_tags.sparse
+        rows = _in_form(X[unit.rows], sparse)
+        neighbours = {name: n for name, n in prototype.get_params().items() if name.endswith("n_neighbors")}
+        fewer = {
+            name: min(n, len(unit.rows)) for name, n in neighbours.items()
+        }  # rare labels make tiny units
 
         def fit_one(y: np.ndarray) -> Any:
             if len(y) == 0 or (y == y[0]).all():
                 return CERTAIN if len(y) and (powerset or y[0]) else -CERTAIN
-            return clone(prototype).fit(rows, y)
+            return clone(prototype).set_params(**fewer).fit(rows, y)
 
         output = owners(unit.ptr)
         if powerset:
-            return cls([[fit_one(output[np.argsort(unit.positives)])] if len(output) else []], True)
+            return cls([[fit_one(output[np.argsort(unit.positives)])] if len(output) else []], True, sparse)
         everyone = np.arange(len(unit.rows))
         targets = (np.isin(everyone, positives) for positives in np.split(unit.positives, unit.ptr[1:-1]))
-        return cls([[fit_one(y.astype(int)) for y in targets]], False)
+        return cls([[fit_one(y.astype(int)) for y in targets]], False, sparse)
 
     @classmethod
     def join(cls, parts: Sequence["Estimators"]) -> "Estimators":
-        return cls([unit for part in parts for unit in part.fitted], parts[0].powerset)
+        return cls([unit for part in parts for unit in part.fitted], parts[0].powerset, parts[0].sparse)
 
     def margins(
         self, X: sp.csr_array, rows: np.ndarray, units: np.ndarray, output_ptr: np.ndarray
@@ -48,15 +55,14 @@ class Estimators:
         result = [np.empty(0, np.float32)]
         for unit, own_rows in zip(units[starts], np.split(rows, starts[1:]), strict=False):
             if estimators := self.fitted[unit]:
-                own = X[own_rows]
+                own = _in_form(X[own_rows], self.sparse)
                 result.append(np.column_stack([self._margins(one, own) for one in estimators]).ravel())
         return np.concatenate(result).astype(np.float32)
 
-    def _margins(self, estimator: Any, X: sp.csr_array) -> np.ndarray:
+    def _margins(self, estimator: Any, rows: Any) -> np.ndarray:
         """Log-odds for a slot; for classes, one column each, whose softmax is their probability."""
         if isinstance(estimator, float):
-            return np.full(X.shape[0], estimator)
-        rows = _in_form(estimator, X)
+            return np.full(rows.shape[0], estimator)
         if hasattr(estimator, "predict_proba"):
             shares = estimator.predict_proba(rows)
         elif hasattr(estimator, "decision_function"):
@@ -73,8 +79,5 @@ class Estimators:
         return logs if self.powerset else logs[:, 1] - logs[:, 0]
 
 
-def _in_form(estimator: Any, X: sp.csr_array) -> Any:
-    from sklearn.utils import get_tags
-
-    mostly_zero = 2 * X.nnz < X.shape[0] * X.shape[1]
-    return X.astype(np.float64) if mostly_zero and get_tags(estimator).input_tags.sparse else X.toarray()
+def _in_form(X: sp.csr_array, sparse: bool) -> Any:
+    return X.astype(np.float64) if sparse else X.toarray().astype(np.float64)

@@ -21,9 +21,13 @@ class Learner:
     def built_in(self) -> bool:
         return isinstance(self.kind, str) and self.kind in BUILT_IN
 
-    def check(self) -> None:
+    def check(self, may_regress: bool = False) -> None:
         if not self.built_in:
-            self.prototype()
+            from sklearn.base import is_classifier, is_regressor
+
+            prototype = self.prototype()
+            if not (is_classifier(prototype) or (may_regress and is_regressor(prototype))):
+                raise ConfigError(f"{self.kind!r} is not a classifier.")
         elif self.params:
             raise ConfigError(
                 f"The built-in {self.kind} takes no parameters but C; got {', '.join(self.params)}."

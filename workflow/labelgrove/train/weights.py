@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from labelgrove.arrays import join_pointers, unpack
 from labelgrove.kernel import kernel
 
-CERTAIN = 1e4  # the margin of an output that its training rows never, or always, showed
+CERTAIN = 1e30  # the margin of an output that its training rows never, or always, showed
 
 
 class Vectors(NamedTuple):

@@ -25,3 +25,12 @@ def calibrate(ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
     fit = isotonic_regression(hits / size, weights=size)
     starts = fit.blocks[:-1]
     return np.array([np.add.reduceat(total, starts) / fit.weights, fit.x[starts]])
+
+
+def reliability(probabilities: Ranking, Y: sp.csr_array, n_bins: int = 20) -> dict[str, np.ndarray]:
+    """For each bin of probability: its number of pairs, their mean probability, and how many are true."""
+    rows, labels, values = probabilities.flat()
+    bins = np.minimum(values * n_bins, n_bins - 1).astype(int)
+    used, pairs = np.unique(bins, return_counts=True)
+    total, hits = (np.bincount(bins, weights)[used] for weights in (values, is_true(rows, labels, Y)))
+    return {"bin": used, "pairs": pairs, "probability": total / pairs, "hits": hits}

@@ -1,0 +1,25 @@
+# The demo: five methods on a synthetic data set. docs/configuration.md explains every key.
+
+datasets:
+  - name: synthetic
+    synthetic: {rows: 3000, labels: 120, features: 600}
+  # Your own data, from one file or a list, or from a given `train:` and `test:` pair:
+  # - name: tickets
+  #   path: tickets.csv
+  #   labels: tags            # a column of tags, a list of 0/1 columns, or a Mulan XML file
+  #   text: [title, body]
+
+# `name` is the row in the report. Parameters follow, under the estimators' own names.
+methods:
+  - {name: br, method: br}
+  - {name: lp, method: lp}
+  - {name: rakel, method: rakel, labelset_size: 3}
+  - {name: frakel, method: frakel, labelset_size: 3, alpha: 0.1, beta: cv}
+  - {name: homer, method: homer}
+
+features: auto                # or none, tfidf, standard
+
+evaluation: {folds: 5, repeats: 1, seed: 0, stratify: false}
+
+training:
+  units_per_job: auto         # 1 gives each RAkEL model and each HOMER node its own job

@@ -1,0 +1,1 @@
+"""The command line: thin over the workflow and the library."""

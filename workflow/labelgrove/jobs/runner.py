@@ -1,0 +1,80 @@
+"""Run one recipe: within its threads, into a temporary name, and with faults told plainly."""
+
+import os
+import sys
+import traceback
+import warnings
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from labelgrove.atomic import staged
+from labelgrove.errors import LabelgroveError
+from labelgrove.schedule.fingerprint import file_sha256, source_hash
+from labelgrove.schedule.recipes import STORED, Recipe
+
+
+@dataclass(frozen=True)
+class Job:
+    recipe: Recipe
+    output: Path  # to be written, as a file or a folder
+    threads: int
+
+    def place(self, name: str) -> str:
+        return self.recipe.places[name]
+
+
+def limit_threads(threads: int) -> None:
+    """Libraries read these when they load. BLAS always gets one thread, so that results never vary."""
+    os.environ.update(
+        dict.fromkeys(
+            ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+        )
+    )
+    os.environ["POLARS_MAX_THREADS"] = str(threads)
+
+
+def preload() -> None:
+    """What most jobs need, short of anything that starts a thread, which a fork would lose."""
+    limit_threads(1)
+    for stage in ("plan", "train", "route", "tune", "predict", "evaluate"):
+        import_module(f"labelgrove.jobs.{stage}")
+        source_hash(stage)
+    import_module("labelgrove.kernel").load_cached()
+    with import_module("labelgrove.threads").serial_blas():
+        pass
+
+
+def run_job(key: str, threads: str) -> int:
+    limit_threads(int(threads))
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # type: ignore[assignment]
+    try:
+        recipe = Recipe.read(key)
+        stage = import_module(f"labelgrove.jobs.{recipe.stage}")
+        with staged(Path(recipe.output)) as output:
+            if not output.suffix:
+                output.mkdir()
+            stage.run(Job(recipe, output, int(threads)), **recipe.arguments)
+            _check_unchanged(recipe)
+        return 0
+    except (LabelgroveError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+    except MemoryError:
+        print("Error: out of memory. Use fewer --cores, or give the job more.", file=sys.stderr)
+    except Exception:
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    return 1
+
+
+def _check_unchanged(recipe: Recipe) -> None:
+    """A result made from other bytes than its key says would be wrong for good."""
+    for name, place in recipe.places.items():
+        if not STORED.match(place) and not name.startswith(file_sha256(place)):
+            raise LabelgroveError(f"{place} changed during the run. Run again.")
+    if source_hash(recipe.stage) != recipe.source:
+        raise LabelgroveError(
+            "labelgrove's source changed during the run, or differs on this node. Run again."
+        )

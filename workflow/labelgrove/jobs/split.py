@@ -1,0 +1,58 @@
+"""Split a data set into trials, each with features fitted on its training rows alone."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from labelgrove.arrays import as_features, as_labels
+from labelgrove.errors import DataError
+from labelgrove.ingest.dataset import Dataset
+from labelgrove.ingest.tables import load_dataset
+from labelgrove.jobs.files import of_trial, put, write_table
+from labelgrove.jobs.runner import Job
+from labelgrove.split.features import FeatureTransformer
+from labelgrove.split.folds import assign_folds
+
+
+def run(job: Job, data: str, scaling: str, folds: dict[str, Any] | None, final: bool) -> None:
+    dataset, trials, test_rows = load_dataset(data), [], []
+    Y = as_labels(dataset.Y)
+    for repeat, fold, train, test in _splits(dataset, folds):
+        transformer, X = FeatureTransformer.fit_transform(dataset.features.take(train), scaling)
+        # A label that only test rows show must not shape a plan. It still counts as missed.
+        known = np.arange(Y.shape[1]) if dataset.labels_declared else np.unique(Y[train].indices)
+        if not len(known):
+            raise DataError(f"No training row of {job.recipe.title} has a label in fold {fold}.")
+        names = {"labels": [dataset.label_names[label] for label in known], "hierarchy": dataset.hierarchy}
+        trial = {"repeat": repeat, "fold": fold, "n_features": X.shape[1], "names": put(names)}
+        trial |= {"features": put(as_features(X)), "labels": put(as_labels(Y[train][:, known]))}
+        if final:
+            trial["transformer"] = put(transformer)
+        else:
+            X_test = as_features(transformer.transform(dataset.features.take(test)))
+            trial["test_features"] = put(X_test)
+            trial["truth"] = put(
+                {"rows": test.astype(np.int32), "known": known.astype(np.int32), "Y": Y[test]}
+            )
+            test_rows.append(of_trial(trial, {"instance": test}))
+        trials.append(trial)
+    write_table(job.output / "test_rows.parquet", *test_rows)
+    (job.output / "split.json").write_text(json.dumps(trials))
+
+
+def _splits(
+    dataset: Dataset, folds: dict[str, Any] | None
+) -> Iterator[tuple[int, int, np.ndarray, np.ndarray]]:
+    """Folds never reach into a given test file."""
+    training = dataset.train_rows or len(dataset)
+    if folds is None:
+        yield 0, 0, np.arange(training), np.arange(training, len(dataset))
+        return
+    for repeat in range(folds["repeats"]):
+        assigned = assign_folds(
+            dataset.Y[:training], folds["folds"], [folds["seed"], 0, repeat], folds["stratify"]
+        )
+        for fold in range(folds["folds"]):
+            yield repeat, fold, np.flatnonzero(assigned != fold), np.flatnonzero(assigned == fold)

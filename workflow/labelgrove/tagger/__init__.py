@@ -1,0 +1,1 @@
+"""What users ship: a saved model, and tags for new files."""

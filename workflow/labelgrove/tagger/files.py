@@ -1,0 +1,45 @@
+"""Save and load a fitted estimator or a tagger."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import labelgrove
+from labelgrove import archive
+from labelgrove.atomic import staged
+from labelgrove.errors import ModelError
+
+
+def save_model(model: Any, path: str | PathLike[str]) -> None:
+    if hasattr(model, "get_params"):
+        if not hasattr(model, "model_"):
+            raise ModelError(f"Only labelgrove's own estimators can be saved, once fitted; not {model!r}.")
+        state = dict(vars(model))
+        if "feature_names_in_" in state:
+            state["feature_names_in_"] = state["feature_names_in_"].astype(str)
+        model = {"estimator": type(model).__name__, "state": state}
+    with staged(Path(path)) as temporary:
+        archive.dump(model, temporary, compress=True)
+
+
+def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
+    """What `save_model` saved: an estimator, or from the workflow a `Tagger`.
+
+    `trusted` names the types of a foreign learner that skops does not know to be safe.
+    """
+    if not Path(path).is_file():
+        raise ModelError(f"There is no model file {path}.")
+    try:
+        saved = archive.load(Path(path), trusted)
+        if not isinstance(saved, dict):
+            return saved
+        estimator = getattr(labelgrove, saved["estimator"])()
+        vars(estimator).update(saved["state"])
+        if hasattr(estimator, "feature_names_in_"):
+            estimator.feature_names_in_ = estimator.feature_names_in_.astype(object)
+        return estimator
+    except (ModelError, MemoryError):
+        raise
+    except Exception as error:  # a damaged zip file can fail in any of a dozen ways
+        raise ModelError(f"{path} is damaged, or is not a labelgrove model ({error}).") from None
