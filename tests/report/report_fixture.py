@@ -69,7 +69,7 @@ def _trial(m, value, place):
     seconds = m["seconds"] * (place + 1)
     rows = {
         "metrics": [(name, (1 - value) / 10 if name == "hamming_loss" else value) for name in METRICS],
-        "timings": [(0.75 * seconds, 0, 0.25 * seconds)],
+        "timings": [(0.75 * seconds, 0.5 * seconds if m["kind"] == "auto" else 0, 0.25 * seconds)],
         "diagnostics": [("classifiers_trained", 100), ("examples_processed", 1e6 * seconds)],
     }
     rows["diagnostics"] += [("classifiers_fired", 40 * seconds)]

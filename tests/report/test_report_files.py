@@ -27,9 +27,9 @@ def html(folder):
 
 
 def test_the_answer_gives_winner_margin_and_cost(one_set):
-    assert "On demo (synthetic), auto has the best micro-F1: 0.580." in html(one_set)
+    assert "On the demo (synthetic) data set, auto has the best micro-F1: 0.580." in html(one_set)
     assert "It leads frakel by 0.030 and wins 3 of 3 trials." in html(one_set)
-    assert "in 4.00 CPU seconds, against 0.800." in html(one_set)
+    assert "in 4.00 CPU seconds, against 0.800. Tuning takes 50% of its time." in html(one_set)
 
 
 def test_tables_hold_the_mean_and_the_sample_sd(one_set):
@@ -45,9 +45,19 @@ def test_tables_hold_the_mean_and_the_sample_sd(one_set):
     assert r"\caption{demo (synthetic): Accuracy.}" in tex
 
 
+def test_times_are_given_with_and_without_tuning(one_set, five_sets):
+    br, _, auto, *_ = table(one_set, "demo-synthetic-cpu-seconds")
+    columns = ["Fit + predict (s)", "Fit + predict less tuning (s)", "Tuning, within fit (s)"]
+    assert [[row[column] for column in columns] for row in (br, auto)] == [
+        ["0.2", "0.2", ""],
+        ["4", "2", "2"],
+    ]
+    assert "uning" not in html(five_sets)
+
+
 def test_every_figure_of_a_synthetic_set_says_so(one_set):
     figures = list((one_set / "figures").iterdir())
-    assert len(figures) == 14
+    assert len(figures) == 15
     assert all("demo (synthetic)" in figure.read_text() for figure in figures)
 
 
@@ -151,7 +161,7 @@ def test_the_least_run_has_no_empty_sections_and_replaces_old_files(tmp_path):
     (tmp_path / "figures/old.svg").touch()
     write_report(database, tmp_path)
     first = html(tmp_path)
-    assert "On a, br has a micro-F1 of 0.000." in first
+    assert "On the a data set, br has a micro-F1 of 0.000." in first
     assert not any(title in first for title in ["Sweeps", "Calibration", "Label tree", "RAkEL", "What auto"])
     assert not (tmp_path / "figures/old.svg").exists()
     write_report(database, tmp_path)

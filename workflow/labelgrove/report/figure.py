@@ -48,6 +48,8 @@ class Figure:
         labels = [shorten(label, 48) for label in self.legend]
         # A key takes about 32 points and a character about 5.
         columns = max(1, (WIDTH - 4) // (32 + 5 * max(map(len, labels), default=0)))
+        if sum(32 + 5 * len(label) for label in labels) <= WIDTH:
+            columns = max(1, len(labels))
         below = LEGEND_ROW * ceil(len(labels) / columns) + 4
         total = (TOP if self.scope else 8) + self.height + BOTTOM + below
         canvas.set_size_inches(WIDTH / 72, total / 72)

@@ -54,6 +54,7 @@ MEASURES = {
     **{f"precision_at_{k}": Measure(f"P@{k}", RANKING, 1) for k in (1, 3, 5)},
     **{f"ndcg_at_{k}": Measure(f"nDCG@{k}", RANKING, 1) for k in (1, 3, 5)},
     "total_seconds": Measure("Fit + predict (s)", TIME, -1, amount),
+    "untuned_seconds": Measure("Fit + predict less tuning (s)", TIME, -1, amount),
     "fit_seconds": Measure("Fit (s)", TIME, -1, amount),
     "tune_seconds": Measure("Tuning, within fit (s)", TIME, 0, amount),
     "predict_seconds": Measure("Predict (s)", TIME, -1, amount),

@@ -3,10 +3,11 @@ WITH times AS (
     UNPIVOT (
         SELECT
             * REPLACE (nullif(tune_seconds, 0) AS tune_seconds),
-            fit_seconds + predict_seconds AS total_seconds
+            fit_seconds + predict_seconds AS total_seconds,
+            if(sum(timings.tune_seconds) OVER () > 0, total_seconds - timings.tune_seconds, NULL) AS untuned_seconds
         FROM timings
     )
-    ON fit_seconds, tune_seconds, predict_seconds, total_seconds
+    ON fit_seconds, tune_seconds, predict_seconds, total_seconds, untuned_seconds
     INTO NAME measure VALUE value
 ),
 

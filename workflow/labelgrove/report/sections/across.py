@@ -10,7 +10,8 @@ from labelgrove.report.section import Section
 from labelgrove.report.sections.scores import compared
 from labelgrove.report.table import Cell, Number, Table, mark_best
 
-MAIN = (HEADLINE, "macro_f1", "total_seconds")
+DRAWN = (HEADLINE, "macro_f1", "total_seconds")
+MAIN = (*DRAWN, "untuned_seconds")
 FEW_METHODS = 8
 
 
@@ -22,7 +23,7 @@ def across_sets(results: Results) -> Section:
     tables = {name: _table(results, methods, name) for name in names}
     few = len(methods) <= FEW_METHODS
     shown = [name for name in tables if name in MAIN or (few and tables[name].has_published)]
-    figures = [_dots(results, methods, name) for name in MAIN if few]
+    figures = [_dots(results, methods, name) for name in DRAWN if few]
     return Section(
         "Across data sets",
         [

@@ -62,7 +62,8 @@ def _podium(results: Results, dataset: Row, field: list[str]) -> list[Contender]
 def _one_set(results: Results, dataset: Row) -> Widget:
     methods = results.methods_on(dataset)
     best, *rivals = _podium(results, dataset, methods)
-    lead = f"On {dataset.title}, {best.name} has {'the best micro-F1:' if rivals else 'a micro-F1 of'}"
+    claim = "the best micro-F1:" if rivals else "a micro-F1 of"
+    lead = f"On the {dataset.title} data set, {best.name} has {claim} {best.score.text}."
     detail = f"It fits and predicts in {best.seconds.text} CPU seconds."
     if rivals:
         rival = rivals[0]
@@ -72,10 +73,12 @@ def _one_set(results: Results, dataset: Row) -> Widget:
         elif len(best.trials) > 1:
             margin += f" and wins {best.trials_won(rival)} trials"
         detail = f"{margin}. {detail[:-1]}, against {rival.seconds.text}."
+    if tuning := results.scores.get((dataset.dataset, best.name, "tune_seconds")):
+        detail += f" Tuning takes {tuning.mean / best.seconds.value:.0%} of its time."
     if results.methods[best.name].axis:
         detail += f" {OPTIMISTIC}"
     cards = [(title, *_top(results, dataset, name)) for name, title in CARDS.items() if rivals]
-    return Widget("answer", {"lead": f"{lead} {best.score.text}.", "detail": detail, "cards": cards})
+    return Widget("answer", {"lead": lead, "detail": detail, "cards": cards})
 
 
 def _top(results: Results, dataset: Row, name: str) -> tuple[str, Number]:

@@ -23,7 +23,8 @@ def accuracy(results: Results, dataset: Row) -> Section:
 def cost(results: Results, dataset: Row) -> Section:
     times, work = (group_table(results, dataset, group) for group in (measures.TIME, measures.WORK))
     return Section(
-        "Cost", [[_against_time(results, dataset), times], Section(measures.WORK, [work], folded=True)]
+        "Cost",
+        [[_against_time(results, dataset), times], Section("Classifiers and examples", [work], folded=True)],
     )
 
 

@@ -12,8 +12,9 @@ PLOTTED = (
     *("micro_f1", "macro_f1", "hamming_loss"),
     *("total_seconds", "fit_seconds", "predict_seconds"),
     *("classifiers_trained", "examples_processed", "classifiers_fired"),
+    "untuned_seconds",
 )
-# Each sweep costs nine figures, so a run with many sweeps draws two for each.
+# Each sweep costs up to ten figures, so a run with many sweeps draws two for each.
 MOST_FULL_SWEEPS = 4
 BRIEF = ("micro_f1", "total_seconds")
 
