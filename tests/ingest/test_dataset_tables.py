@@ -32,8 +32,28 @@ def test_a_saved_data_set_comes_back_whole(write, tmp_path, name):
     np.testing.assert_array_equal(loaded.Y.toarray(), data.Y.toarray())
     assert loaded.frame.equals(data.frame)
     assert loaded.features.schema == data.features.schema
-    for field in ("label_names", "labels_declared", "train_rows", "hierarchy"):
+    for field in ("label_names", "declared_labels", "train_rows", "hierarchy"):
         assert getattr(loaded, field) == getattr(data, field)
+
+
+MEKA = "@relation 'r -C {}'\n{}@attribute a {{0,1}}\n@attribute b {{0,1}}\n@attribute x real\n@data\n{}\n"
+
+
+@pytest.mark.parametrize(
+    ("ending", "train", "test", "names"),
+    [
+        ("txt", "1 1 2\n0 0:1\n", "1 1 5\n4 0:1\n", ["0", "1", "4"]),
+        (
+            "arff",
+            MEKA.format(2, "", "1,0,5"),
+            MEKA.format(3, "@attribute c {0,1}\n", "1,0,0,5"),
+            ["a", "b", "c"],
+        ),
+    ],
+)
+def test_a_test_file_declares_no_label(write, ending, train, test, names):
+    data = read_given_split(write(f"a.{ending}", train), write(f"b.{ending}", test), ReadOptions())
+    assert (data.label_names, data.declared_labels) == (names, 2)
 
 
 def test_the_label_tables_can_be_joined(write, tmp_path):

@@ -33,7 +33,7 @@ def test_every_way_of_saving_gives_the_clean_result(write, label_sets, form):
     assert data.X.toarray().tolist() == [[1250.5, 1], [-0.25, 0], [3, 1]]
     assert data.label_names == ["007", "NA", "green tea"]
     assert label_sets(data) == [["007", "NA"], [], ["green tea"]]
-    assert not data.labels_declared
+    assert data.declared_labels == 0
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_every_way_of_saving_gives_the_clean_result(write, label_sets, form):
 def test_label_columns_in_any_spelling(write, yes, no):
     text = f"Hot;size;Iced Tea\n{yes};1;{no}\n{no};2;{yes}\n{yes};3;{yes}\n"
     data = read_dataset(write("a.csv", text), ["iced tea", "hot"])
-    assert (data.label_names, data.labels_declared) == (["iced tea", "hot"], True)
+    assert (data.label_names, data.declared_labels) == (["iced tea", "hot"], 2)
     assert data.Y.toarray().tolist() == [[0, 1], [1, 0], [1, 1]]
 
 
@@ -87,7 +87,7 @@ def test_no_header_and_numbered_labels(write, label_sets):
     path = write("a.tsv.gz", gzip.compress(b'"a ""fine"" cup\nindeed"\t0,2\tr1\nweak, cold\t2\tr2\n'))
     names = write("names.txt", "joy\nfear\ncalm\n\n")
     data = read_dataset(path, "mood", columns=["text", "mood", "id"], text=["text"], label_names=names)
-    assert (data.label_names, data.labels_declared) == (["joy", "fear", "calm"], True)
+    assert (data.label_names, data.declared_labels) == (["joy", "fear", "calm"], 3)
     assert label_sets(data) == [["calm", "joy"], ["calm"]]
     assert data.frame.rows() == [("r1", 'a "fine" cup\nindeed'), ("r2", "weak, cold")]
     with pytest.raises(DataError, match=r"a\.tsv\.gz, line 1, column 'mood': '2' is not in"):

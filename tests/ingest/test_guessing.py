@@ -7,6 +7,7 @@ from labelgrove.ingest.guess import guess_options
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_dataset
 
+SHORT = {"terms": ["words", "pairs", "characters"]}
 ARFF = "@relation 'r{}'\n@attribute a {{0,1}}\n@attribute x real\n@attribute b {{0,1}}\n@data\n1,2,0\n0,3,1\n"
 
 
@@ -17,7 +18,7 @@ ARFF = "@relation 'r{}'\n@attribute a {{0,1}}\n@attribute x real\n@attribute b {
             "a.csv",
             'ticket id,body,team,kind\n1,"it broke, again",a,"x,y"\n2,no sound at all,a,y\n'
             '3,will not start,b,"x,y"\n',
-            {"labels": "kind", "text": ["body"], "id": "ticket id"},
+            {"labels": "kind", "text": ["body"], "id": "ticket id", **SHORT},
         ),
         ("a.csv", "size;Kind\n1,5;p\n2,5;q\n1,5;p\n", {"labels": "Kind"}),
         ("a.csv", "size,team,a,b\n3,p,0,1\n4,p,1,1\n5,q,1,0\n", {"labels": ["a", "b"]}),
@@ -50,7 +51,38 @@ def test_a_file_without_header(write):
         "a.tsv", "".join(f"the {i}th cup was fine\t{i % 2}{',2' * (i > 6)}\tr{i}x\n" for i in range(9))
     )
     expected = {"labels": "labels", "text": ["text"], "id": "id", "label_names": str(names)}
-    assert guess_options(path)[0] == ReadOptions(columns=["text", "labels", "id"], **expected)
+    assert guess_options(path)[0] == ReadOptions(columns=["text", "labels", "id"], **expected, **SHORT)
+
+
+@pytest.mark.parametrize(
+    "files", [{"labels.txt": "a\nb\n", "tags.txt": "c\nd\n"}, {"labels.txt": "a\nb\nc\n"}]
+)
+def test_a_doubtful_file_of_names_is_not_taken(write, files):
+    for name, content in files.items():
+        write(name, content)
+    options, notes = guess_options(write("a.csv", 'size,tags\n3.5,"0,1"\n4.5,1\n'))
+    assert options.label_names is None
+    assert "`label_names`" in " ".join(notes)
+
+
+@pytest.mark.parametrize(
+    ("given", "guessed"),
+    [
+        ({"labels": "kind"}, {"tag_separator": "|"}),
+        ({"labels": "kind", "tag_separator": ","}, {}),
+        ({"ignore": ["tags"]}, {"labels": "kind", "tag_separator": "|"}),
+        ({"text": ["tags", "kind"], "terms": ["pairs"]}, {"labels": ["hot"]}),
+    ],
+)
+def test_only_what_is_not_given_is_guessed(write, given, guessed):
+    path = write("a.csv", 'size,tags,kind,hot\n3,p,"a,b|c",1\n4,q,c,0\n5,p,c,1\n6,p,"a,b",1\n')
+    assert guess_options(path, **given)[0] == ReadOptions(**given, **guessed)
+
+
+def test_long_texts_are_counted_by_words_alone(write):
+    options, notes = guess_options(write("a.csv", "body,tags\n" + f"{'tea ' * 80},x\n" * 3))
+    assert options.terms == ["words"]
+    assert "long (80 words a row)" in notes[-1]
 
 
 def test_a_file_without_labels(write):

@@ -19,7 +19,7 @@ def test_reads_what_scikit_learn_writes(tmp_path, monkeypatch):
     data = read_dataset(tmp_path / "a.txt")
     np.testing.assert_array_equal(data.X.toarray(), X)
     np.testing.assert_array_equal(data.Y.toarray(), Y)
-    assert (data.label_names, data.labels_declared) == ([str(j) for j in range(12)], False)
+    assert (data.label_names, data.declared_labels) == ([str(j) for j in range(12)], 0)
 
 
 def test_the_first_line_declares_the_shape(write):
@@ -27,7 +27,7 @@ def test_the_first_line_declares_the_shape(write):
     data = read_dataset(path, label_names=write("names.txt", "a\nb\nc"))
     assert data.X.toarray().tolist() == [[2, 0, 1.5, 0], [0, 1, 0, 0], [0] * 4, [0] * 4]
     assert data.Y.toarray().tolist() == [[1, 1, 0], [0, 0, 0], [0, 1, 0], [0, 0, 0]]
-    assert (data.label_names, data.labels_declared) == (["a", "b", "c"], True)
+    assert (data.label_names, data.declared_labels) == (["a", "b", "c"], 3)
 
 
 @pytest.mark.parametrize(

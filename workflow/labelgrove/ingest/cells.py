@@ -40,6 +40,11 @@ def as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String).str.strip_chars().replace("", None)
 
 
+def count_words(text: pl.Series) -> float:
+    """The mean number of words in the first cells."""
+    return text.head(10_000).str.count_matches(rf"[{UNSPACED}]|[^\s{UNSPACED}]+").to_numpy().mean()
+
+
 def tidy(column: pl.Series) -> pl.Series:
     """Cells that should be numbers: lower case, a plain minus in front, no currency, null if missing."""
     text = as_text(column).str.normalize("NFKC").str.to_lowercase().str.replace("−", "-", literal=True)

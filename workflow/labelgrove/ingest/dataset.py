@@ -60,15 +60,15 @@ class Features:
 class Dataset:
     """Features and labels of the same rows.
 
-    `Y` is a rows x labels 0/1 matrix. `labels_declared` is False when the labels are known only from
-    the rows that carry them. In a given split, the first `train_rows` rows are the training rows.
-    `hierarchy` maps a child's name to its parent's.
+    `Y` is a rows x labels 0/1 matrix. The training files declare the first `declared_labels` labels; the
+    others are known only from the rows that carry them. In a given split, the first `train_rows` rows
+    are the training rows. `hierarchy` maps a child's name to its parent's.
     """
 
     features: Features = field(repr=False)
     Y: sp.csr_array
     label_names: list[str] = field(repr=False)
-    labels_declared: bool = True
+    declared_labels: int = 0
     train_rows: int | None = None
     hierarchy: dict[str, str] = field(default_factory=dict, repr=False)
 

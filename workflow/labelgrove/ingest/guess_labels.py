@@ -27,20 +27,26 @@ Guess = tuple[ReadOptions, list[str]]
 def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
     if sheet.label_ids is not None:
         return options, ["The file is LIBSVM text, so each line starts with its labels."]
+    if isinstance(options.labels, str) and not options.label_xml():
+        return _as_tags(sheet, sheet.find([options.labels], "which `labels` names")[0], options)
+    if options.labels:
+        return options, []
     if xml := _xml_beside(sheet):
         return replace(options, labels=str(xml)), [f"The labels are the attributes that {xml.name} lists."]
     if sheet.label_columns:
         return options, [f"The -C option in @relation makes {len(sheet.label_columns):,} attributes labels."]
-    binary = _binary_columns(sheet)
-    others = [column for column in sheet.frame if column.name not in binary and column.count()]
+    taken = set(match_names(options.named_columns(), sheet.names).values())
+    binary = [name for name in _binary_columns(sheet) if name not in taken]
+    taken.update(binary)
+    others = [column for column in sheet.frame if column.name not in taken and column.count()]
     scores = {column.name: _tags_score(column, sheet.separator) for column in reversed(others)}
     best = max(scores, key=scores.__getitem__, default=None)
     if best is not None and scores[best] >= (2 if len(binary) > 1 else 1):
         return _as_tags(sheet, best, options)
     if not binary:
         raise DataError(
-            f"{sheet.path}: no column looks like labels. It needs a column of tags or 0/1 columns, "
-            f"and has {listing(sheet.names)}."
+            f"{sheet.path}: no column looks like labels. Set `labels` to a column of tags or to 0/1 columns. "
+            f"It has {listing(sheet.names)}."
         )
     named = [name for name in binary if re.match(r"(tag|label|class)(\b|\d)", fold(name))]
     labels = named if len(named) > 1 else binary
@@ -102,9 +108,9 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
 
 def _as_tags(sheet: Sheet, name: str, options: ReadOptions) -> Guess:
     options, notes = replace(options, labels=name), [f"The labels are the tags in column {shorten(name)}."]
-    column = sheet.frame[name]
+    column = sheet.column(name)
     present = []
-    if column.dtype == pl.String:
+    if column.dtype == pl.String and not options.tag_separator:
         text = as_text(column).str.replace(PRINTED_LIST, "").drop_nulls()
         present = [mark for mark in SEPARATORS if text.str.contains(mark, literal=True).any()]
         if not present and text.str.split(" ").explode().n_unique() < text.n_unique():
@@ -115,16 +121,23 @@ def _as_tags(sheet: Sheet, name: str, options: ReadOptions) -> Guess:
             notes.append(f"Tags seem to be separated by {options.tag_separator!r}.")
     tags = split_tags(sheet, name, options.tag_separator or next(iter(present), ",")).explode().drop_nulls()
     ids = tags.cast(pl.UInt32, strict=False)
-    if len(ids) and not ids.null_count() and (file := _names_beside(sheet.path, ids.to_numpy().max() + 1)):
-        options = replace(options, label_names=str(file))
-        notes.append(f"The tags are numbers, and {file.name} seems to name them.")
+    if len(ids) and not ids.null_count() and not options.label_names:
+        if file := _names_beside(sheet.path, ids.to_numpy().max() + 1):
+            options = replace(options, label_names=str(file))
+            notes.append(f"The tags are numbers, and {file.name} seems to name them.")
+        else:
+            notes.append(
+                "The tags are numbers. To name them, set `label_names` to a file with a name a line."
+            )
     return options, notes
 
 
 def _names_beside(path: Path, count: int) -> Path | None:
-    for file in sorted(path.parent.glob("*.txt")):
+    """The one file that is named like a list of labels and has a line for each id, and no more."""
+    found = []
+    for file in path.parent.glob("*.txt"):
         if SURE_NAME.search(fold(file.stem)) or LIKELY_NAME.search(fold(file.stem)):
             with suppress(DataError):
-                if file != path and len(read_label_names(file, "utf-8")) >= count:
-                    return file
-    return None
+                if file != path and len(read_label_names(file, "utf-8")) == count:
+                    found.append(file)
+    return found[0] if len(found) == 1 else None

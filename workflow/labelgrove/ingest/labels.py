@@ -22,7 +22,8 @@ from labelgrove.ingest.tags import UNKNOWN_LABELS, find_tag_separator, split_tag
 class Labels:
     Y: sp.csr_array
     names: list[str]
-    declared: bool
+    # How many of them, from the first on, the training files declare.
+    declared: int
     # The columns that hold them, as the first sheet spells them.
     columns: list[str]
 
@@ -41,23 +42,25 @@ def read_labels(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOpti
         place = {name: position for position, name in enumerate(first.names)}
         spelled = first.find(names, f"which {Path(xml).name} names as a label")
         names = [name for _, name in sorted(zip(map(place.__getitem__, spelled), names, strict=True))]
-        return _from_columns([*train, *test], names)
+        return _from_columns(train, test, names)
     if isinstance(options.labels, str):
         return _from_tags(train, test, options.labels, options)
     if names := options.labels or first.label_columns:
         if twice := first_repeat(names):
             raise DataError(f"{first.path}: `labels` lists {shorten(twice)} twice. Remove one.")
-        return _from_columns([*train, *test], names, widen=not options.labels)
+        return _from_columns(train, test, names, widen=not options.labels)
     raise DataError(
         f"{first.path} does not say which columns are labels. Set `labels` to a Mulan XML file, a list of "
         f"0/1 columns or one column of tags. Its columns are {listing(first.names)}."
     )
 
 
-def _from_columns(sheets: Sequence[Sheet], names: list[str], widen: bool = False) -> Labels:
+def _from_columns(
+    train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], widen: bool = False
+) -> Labels:
     """With `widen`, a later MEKA file may declare further labels, which the earlier rows lack."""
     required, names, parts = len(names), list(names), []
-    for sheet in sheets:
+    for sheet in (*train, *test):
         if widen:
             known = set(match_names(names, sheet.label_columns).values())
             names += [name for name in sheet.label_columns if name not in known]
@@ -69,7 +72,8 @@ def _from_columns(sheets: Sequence[Sheet], names: list[str], widen: bool = False
         sp.csr_array((Y.data, place[Y.indices], Y.indptr), (Y.shape[0], len(names))) for Y, place in parts
     ]
     Y = canonical(sp.vstack(placed, format="csr"), np.int32)
-    return Labels(Y, names, True, sheets[0].find(names[:required], "which should hold a label"))
+    declared = max(int(place.max()) + 1 for _, place in parts[: len(train)])
+    return Labels(Y, names, declared, train[0].find(names[:required], "which should hold a label"))
 
 
 def _from_tags(train: Sequence[Sheet], test: Sequence[Sheet], name: str, options: ReadOptions) -> Labels:
@@ -78,7 +82,8 @@ def _from_tags(train: Sequence[Sheet], test: Sequence[Sheet], name: str, options
         options.tag_separator or find_tag_separator(columns[: len(train)]) or find_tag_separator(columns)
     )
     tags = [(sheet, column, split_tags(sheet, column, separator or ",")) for sheet, column in columns]
-    return Labels(*index_lists(tags, options, 0), bool(options.label_names), [columns[0][1]])
+    Y, names = index_lists(tags, options, 0)
+    return Labels(Y, names, len(names) if options.label_names else 0, [columns[0][1]])
 
 
 def _from_ids(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOptions) -> Labels:
@@ -90,4 +95,5 @@ def _from_ids(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOption
             raise sheet.error(unknown[0], "labels", UNKNOWN_LABELS)
         tags.append((sheet, "labels", sheet.label_ids))
     count = max(sheet.label_count or 0 for sheet in train)
-    return Labels(*index_lists(tags, options, count), bool(count or options.label_names), [])
+    Y, names = index_lists(tags, options, count)
+    return Labels(Y, names, len(names) if options.label_names else count, [])

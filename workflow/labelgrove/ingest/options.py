@@ -37,6 +37,10 @@ class ReadOptions:
             return []
         return [self.labels] if isinstance(self.labels, str) else self.labels
 
+    def named_columns(self) -> list[str]:
+        """All the columns that these options give a role."""
+        return [*self.label_columns(), *self.text, *self.categorical, *self.ignore, *filter(None, [self.id])]
+
     def files(self) -> list[str]:
         """The side files that these options point to."""
         return [path for path in (self.label_xml(), self.label_names, self.hierarchy) if path]

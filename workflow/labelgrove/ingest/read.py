@@ -1,6 +1,7 @@
 """Read data files: for training, as a given split, or in batches for prediction."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,8 @@ def read_given_split(
 def read_batches(path: File, options: ReadOptions, schema: Schema, batch_rows: int) -> Iterator[Features]:
     """New rows in the columns of `schema`, at most `batch_rows` at a time. Labels are not read."""
     check_options(options)
-    for sheet in read_sheets(Path(path), options, schema.columns(), max(batch_rows, 1)):
+    options = replace(options, id=schema.id)
+    for sheet in read_sheets(Path(path), options, schema.columns(), max(batch_rows, 1), line_up=True):
         yield cast_features(sheet, schema, options.decimal)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.cells import UNSPACED, as_text, decimal_mark, holds_numbers, plain_numbers
+from labelgrove.ingest.cells import as_text, count_words, decimal_mark, holds_numbers, plain_numbers
 from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.schema import Schema
@@ -97,7 +97,7 @@ def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) 
         return "number"
     if column.dtype.is_temporal() or (not declared and text.str.contains(DATE).all()):
         return "date"
-    words = text.head(10_000).str.count_matches(rf"[{UNSPACED}]|[^\s{UNSPACED}]+").to_numpy().mean()
+    words = count_words(text)
     if not declared and (words >= 6 or (words >= 2 and distinct > 0.5) or column.dtype == pl.List):
         return "text"
     return "row id" if distinct == 1 and len(text) >= max(FEWEST_FOR_ID, len(column) / 2) else "category"

@@ -46,7 +46,7 @@ def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:
         pl.DataFrame(table).write_parquet(folder / f"{name}.parquet", compression="lz4")
     facts = {
         "schema": vars(features.schema),
-        "labels_declared": dataset.labels_declared,
+        "declared_labels": dataset.declared_labels,
         "train_rows": dataset.train_rows,
         "hierarchy": dataset.hierarchy,
     }

@@ -22,7 +22,7 @@ def run(job: Job, data: str, scaling: str, folds: dict[str, Any] | None, final: 
     for repeat, fold, train, test in _splits(dataset, folds):
         transformer, X = FeatureTransformer.fit_transform(dataset.features.take(train), scaling)
         # A label that only test rows show must not shape a plan. It still counts as missed.
-        known = np.arange(Y.shape[1]) if dataset.labels_declared else np.unique(Y[train].indices)
+        known = np.union1d(np.arange(dataset.declared_labels), Y[train].indices)
         if not len(known):
             raise DataError(f"No training row of {job.recipe.title} has a label in fold {fold}.")
         names = {"labels": [dataset.label_names[label] for label in known], "hierarchy": dataset.hierarchy}

@@ -27,17 +27,24 @@ _UNREADABLE = (".xls", ".xlsx", ".xlsm", ".ods", ".zip", ".bz2", ".xz", ".zst", 
 
 
 def read_sheets(
-    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None = None
+    path: Path,
+    options: ReadOptions,
+    wanted: Sequence[str],
+    batch_rows: int | None = None,
+    line_up: bool = False,
 ) -> Iterator[Sheet]:
     """The file's rows, at most `batch_rows` at a time. The `wanted` columns help to find a header."""
-    reader = import_module(f"labelgrove.ingest.formats.{_READERS[file_format(path, options)]}")
-    return reader.read(path, options, wanted, batch_rows)
+    form = file_format(path, options)
+    reader = import_module(f"labelgrove.ingest.formats.{_READERS[form]}")
+    return reader.read(path, options, wanted, batch_rows, **({"line_up": line_up} if form == "csv" else {}))
 
 
 def file_format(path: Path, options: ReadOptions) -> str:
     """The format that the ending stands for; else the `format` option; else LIBSVM or delimited text."""
     if not path.exists():
         raise DataError(f"{path} does not exist. Check the path.")
+    if path.is_dir():
+        raise DataError(f"{path} is a folder. Name a file in it.")
     ending = Path(path.name.lower().removesuffix(".gz")).suffix
     if ending in _UNREADABLE:
         raise DataError(f"{path}: {ending} files cannot be read. Unpack it, or save it as CSV or Parquet.")
@@ -48,6 +55,8 @@ def file_format(path: Path, options: ReadOptions) -> str:
         return options.format
     if options.columns:
         return "csv"
+    if not path.is_file():
+        raise DataError(f"{path} can be read only once, so its format cannot be found out. Set `format`.")
     from labelgrove.ingest.formats.xmc import is_xmc
 
     with open_lines(path, options.encoding) as lines:

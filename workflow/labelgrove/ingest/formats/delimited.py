@@ -13,14 +13,17 @@ from labelgrove.ingest.formats.layout import HEAD_LINES, Layout, find_layout
 from labelgrove.ingest.formats.records import BETWEEN, records
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.lines import Lines, open_lines, pieces
-from labelgrove.ingest.names import first_repeat, shorten
+from labelgrove.ingest.names import first_repeat, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 
 TOTALS = re.compile(rf"\s*((grand )?totals?|sum|summe):? *{BETWEEN}(?=.*\d)[-+\d\s.,%]*", re.IGNORECASE)
 
 
-def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None) -> Iterator[Sheet]:
+def read(
+    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, line_up: bool = False
+) -> Iterator[Sheet]:
+    """With `line_up`, a file without ids keeps its empty rows, since only its place identifies a row."""
     with open_lines(path, options.encoding) as lines:
         head = list(islice(lines, HEAD_LINES))
         layout = find_layout(path, head, options, wanted)
@@ -31,19 +34,26 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
                 "Rename one; if the file has no header, name its columns with `columns`."
             )
         below = (line for line in chain(head, lines) if line[0] >= layout.first_line)
-        rows = _data_rows(records(path, below, layout.separator, options.quote), layout.header)
+        blanks = line_up and not match_names(filter(None, [options.id]), layout.names)
+        rows = _data_rows(records(path, below, layout.separator, options.quote, blanks), layout)
         for numbers, texts in pieces(rows, batch_rows):
             frame = _frame(path, numbers, texts, layout)
             yield Sheet(path=path, lines=numbers, names=layout.names, frame=frame, separator=layout.separator)
 
 
-def _data_rows(rows: Lines, header: str | None) -> Lines:
-    """Leave out the header, which joined files repeat, and a spreadsheet's last row of totals."""
-    last, count = None, 0
+def _data_rows(rows: Lines, layout: Layout) -> Lines:
+    """Leave out the header, which joined files repeat, and what ends a spreadsheet: totals and blank rows."""
+    last, count, blanks = None, 0, []
     for row in rows:
-        if row[1] != header:
+        if not row[1] or row[1].isspace():
+            if row[1].count(BETWEEN) + 1 == len(layout.names):
+                blanks.append(row)
+        elif row[1] != layout.header or (len(layout.names) == 1 and row[0] > layout.first_line):
             if last:
                 yield last
+            if blanks:
+                yield from blanks
+                blanks.clear()
             last, count = row, count + 1
     if last and not (count > 2 and TOTALS.fullmatch(last[1])):
         yield last

@@ -67,7 +67,8 @@ def _try(
         names = _given_names(options, usual_width)
         layout = Layout(separator, names, 1, None)
         fit = widths.count(len(names)) / len(widths)
-        return (0, fit > 0.5, len(names), fit), layout
+        # Lines of text with a comma in most of them must not pass for a text and an id.
+        return (0, fit > 0.5 if names == options.columns else fit == 1, len(names), fit), layout
     names = [cell or f"Unnamed: {j}" for j, cell in enumerate(top[at])]
     # Separators at the end of the header alone stand for no column.
     while len(names) > usual_width and not top[at][len(names) - 1]:

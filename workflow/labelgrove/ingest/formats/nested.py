@@ -14,8 +14,7 @@ from labelgrove.ingest.sheet import Sheet
 
 def flat_sheet(path: Path, frame: pl.DataFrame, lines: np.ndarray, unit: str, options: ReadOptions) -> Sheet:
     """A record's fields become the columns `name.field`, and a vector's numbers `name[0]`, `name[1]`..."""
-    named = (*options.label_columns(), *options.text, *options.categorical, *options.ignore)
-    kept_whole = {fold(name) for name in named}
+    kept_whole = {fold(name) for name in options.named_columns()}
 
     def flatten(column: pl.Series) -> Iterator[pl.Series]:
         if isinstance(column.dtype, pl.Array):

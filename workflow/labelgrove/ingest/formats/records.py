@@ -12,8 +12,8 @@ from labelgrove.ingest.lines import Lines
 BETWEEN = "\x1f"
 
 
-def records(path: Path, lines: Lines, separator: str, quote: str) -> Lines:
-    """(first line's number, the fields with `BETWEEN` between them) for each record that is not blank."""
+def records(path: Path, lines: Lines, separator: str, quote: str, blanks: bool = False) -> Lines:
+    """(first line's number, the fields with `BETWEEN` between them); for blank records only if asked."""
     csv.field_size_limit(max(csv.field_size_limit(), LIMITS["characters in a line"]))
     further = (line for _, line in lines)
     for number, line in lines:
@@ -35,5 +35,5 @@ def records(path: Path, lines: Lines, separator: str, quote: str) -> Lines:
         else:
             record = line.removesuffix("\n").replace(BETWEEN, " ").replace(separator, BETWEEN)
         # To Python, BETWEEN is white space too.
-        if record and not record.isspace():
+        if blanks or (record and not record.isspace()):
             yield number, record
