@@ -24,7 +24,9 @@ _HOMES = {
     "Candidate": "combine.model",
     "Choices": "combine.model",
     "ClassifierRouter": "combine.routers",
-    "Component": "combine.average",
+    "Landmarks": "split.nystroem",
+    "Neighbours": "combine.similarity",
+    "View": "combine.average",
     "Estimators": "train.foreign",
     "FeatureTransformer": "split.features",
     "Independent": "combine.independent",
@@ -32,7 +34,7 @@ _HOMES = {
     "Nystroem": "split.nystroem",
     "Plan": "plan.plan",
     "ReadOptions": "ingest.options",
-    "Regression": "combine.average",
+    "Regression": "combine.similarity",
     "RidgeRouter": "combine.routers",
     "Scaler": "split.scaling",
     "Schema": "ingest.schema",
@@ -104,7 +106,9 @@ def load(path: Path | str, trusted: Sequence[str] | None = ()) -> Any:
             return dict(decode(content))
         if kind == "csr":
             *parts, shape = decode(content)
-            return sp.csr_array(tuple(parts), tuple(shape))
+            matrix = sp.csr_array(tuple(parts), tuple(shape))
+            matrix.check_format(full_check=trusted is not None)
+            return matrix
         if kind == "array":
             with archive.open(f"{content}.npy") as member:
                 return np.lib.format.read_array(member, allow_pickle=False)
@@ -119,7 +123,8 @@ def load(path: Path | str, trusted: Sequence[str] | None = ()) -> Any:
         tree = json.loads(archive.read("labelgrove.json"))
         if tree["format"] > FORMAT:
             raise ModelError(
-                f"{path} has format {tree['format']}, but this release reads up to {FORMAT}. Upgrade labelgrove."
+                f"{path} has format {tree['format']}, but this release reads up to {FORMAT}. "
+                "Upgrade labelgrove."
             )
         has_foreign = "estimators.skops" in archive.NameToInfo
         foreign = _load_foreign(path, archive.read("estimators.skops"), trusted) if has_foreign else []

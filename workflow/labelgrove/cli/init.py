@@ -4,28 +4,31 @@ import os
 import sys
 from argparse import Namespace
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import yaml
 
-from labelgrove.cli.reading import options_for
-from labelgrove.errors import LabelgroveError
+from labelgrove.cli.reading import given_options
+from labelgrove.errors import DataError, LabelgroveError
+from labelgrove.ingest.guess import guess_options
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_dataset, read_given_split
 from labelgrove.report.escape import one_line
 
 MANY_LABELS = 2000  # beyond this, flat methods take minutes where HOMER takes seconds
+MANY_ROWS = 20_000  # from here on, three folds tell the methods apart
 
 _TEMPLATE = """\
 # `labelgrove run` compares the methods below, and saves the best as results/model.lgm.
 
 datasets:
 {guesses}
-{dataset}
+  - {dataset}
 
 methods:
   - {{name: auto, method: auto, metric: {metric}}}  # chooses its own settings
-  - {{name: homer, method: homer}}  # a tree of labels: the quickest
+  - {{name: homer, method: homer}}  # a tree of labels, for any number of them
   {flat}- {{name: br, method: br}}  # one classifier per label
   {flat}- {{name: frakel, method: frakel}}  # fast RAkEL: votes on small sets of labels
 
@@ -39,46 +42,42 @@ tagger:
 
 
 def main(arguments: Namespace) -> None:
-    output: Path = arguments.output
+    file, test, output = arguments.file, arguments.test, arguments.output
     if output.exists() and not arguments.force:
         raise LabelgroveError(f"{output} exists. Give --force to replace it, or --output for another name.")
-    options, guesses = options_for(arguments)
-    if arguments.test:
-        dataset = read_given_split(arguments.file, arguments.test, options)
-        files = {"train": arguments.file, "test": arguments.test}
-    else:
-        dataset, files = read_dataset(arguments.file, **vars(options)), {"path": arguments.file}
+    options, guesses = guess_options(file, **given_options(arguments))
+    dataset = read_given_split(file, test, options) if test else read_dataset(file, **vars(options))
+    if test and test.samefile(file):
+        raise DataError(f"{file} is also the test file. Omit --test to cross-validate.")
+    rows = dataset.train_rows or len(dataset)
+    labels = len({*range(dataset.declared_labels), *dataset.Y[:rows].indices.tolist()})
+    if rows < 2:
+        raise DataError(f"{file} has one row. Comparing methods takes at least two.")
 
-    def entry(value: Any) -> Any:
-        is_file = isinstance(value, Path) or value in options.files()
-        return (
-            (str(value) if Path(value).is_absolute() else os.path.relpath(value, output.parent))
-            if is_file
-            else value
-        )
-
-    usual = vars(ReadOptions())
-    settings = files | {name: value for name, value in vars(options).items() if value != usual[name]}
-    settings = {"name": arguments.file.name.lstrip(".").partition(".")[0], **settings}
-    rows, labels = dataset.train_rows or len(dataset), len(dataset.label_names)
+    settings = {"name": file.name.lstrip(".").partition(".")[0]}
+    settings |= {"train": file, "test": test} if test else {"path": file}
+    for name, usual in vars(ReadOptions()).items():
+        if (value := getattr(options, name)) != usual:
+            settings[name] = Path(value) if value in options.files() else value
     config = _TEMPLATE.format(
         guesses="\n".join(f"  # {one_line(guess)}" for guess in guesses),
-        dataset="  - "
-        + "\n    ".join(f"{name}: {_inline(entry(value))}" for name, value in settings.items()),
+        dataset="\n    ".join(f"{name}: {_inline(value, output.parent)}" for name, value in settings.items()),
         metric=arguments.metric,
         tagger_metric=arguments.metric.replace("_at_k", "_at_5"),
         flat="# " * (labels > MANY_LABELS),
-        folds=max(2, min(5, rows)),
+        folds=min(rows, 5 if rows < MANY_ROWS else 3),
     )
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(config, encoding="utf-8")
     print(*map(one_line, guesses), sep="\n")
-    then = "labelgrove run" + ("" if output == Path("config.yaml") else f" --configfile {output}")
+    then = "labelgrove run" + ("" if output == Path("config.yaml") else f" --configfile {quote(str(output))}")
     print(f"\nWrote {output} for {rows:,} rows and {labels:,} labels. Check it, then: {then}")
 
 
-def _inline(value: Any) -> str:
-    """Through a list, since YAML would end a lone value with a document marker."""
-    return yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=sys.maxsize).strip()[
-        1:-1
-    ]
+def _inline(value: Any, folder: Path) -> str:
+    """YAML on one line, with a path as seen from the config's `folder`."""
+    if isinstance(value, Path):
+        value = str(value) if value.is_absolute() else os.path.relpath(value, folder)
+    # Through a list, since YAML would end a lone value with a document marker.
+    listed = yaml.safe_dump([value], default_flow_style=True, allow_unicode=True, width=sys.maxsize)
+    return listed.strip()[1:-1]

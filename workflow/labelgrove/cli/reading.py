@@ -1,25 +1,20 @@
-"""How `init` and `inspect` read their file: as told, and otherwise as guessed."""
+"""Between the reading options and their flags."""
 
+import re
 from argparse import Namespace
+from typing import Any
 
-from labelgrove.ingest.guess import guess_options
-from labelgrove.ingest.options import ReadOptions
-
-_OPTIONS = (
-    "labels",
-    "text",
-    "id",
-    "label_names",
-    "tag_separator",
-    "encoding",
-    "separator",
-    "decimal",
-    "columns",
-)
+from labelgrove.cli.arguments import LAYOUT, ROLES, flag
 
 
-def options_for(arguments: Namespace) -> tuple[ReadOptions, list[str]]:
-    given = {name: value for name in _OPTIONS if (value := getattr(arguments, name))}
+def given_options(arguments: Namespace) -> dict[str, Any]:
+    given = {name: value for name in ROLES | LAYOUT if (value := getattr(arguments, name, None)) is not None}
     if len(given.get("labels", [])) == 1:
         given["labels"] = given["labels"][0]
-    return guess_options(arguments.file, **given)
+    return given
+
+
+def with_flags(message: str, arguments: Namespace) -> str:
+    """The library's messages name an option as `tag_separator`, which is --tag-separator here."""
+    named = "|".join(name for name in ROLES | LAYOUT if hasattr(arguments, name))
+    return re.sub(f"`({named})`", lambda found: flag(found[1]), message)

@@ -9,11 +9,14 @@ import labelgrove
 from labelgrove import archive
 from labelgrove.atomic import staged
 from labelgrove.errors import ModelError
+from labelgrove.tagger.consistency import check_model
+from labelgrove.tagger.tagger import Tagger
 
 
 def save_model(model: Any, path: str | PathLike[str]) -> None:
-    if hasattr(model, "get_params"):
-        if not hasattr(model, "model_"):
+    """Save a fitted labelgrove estimator, or a `Tagger`."""
+    if not isinstance(model, Tagger):
+        if not hasattr(model, "model_") or type(model).__name__ not in labelgrove.__all__:
             raise ModelError(f"Only labelgrove's own estimators can be saved, once fitted; not {model!r}.")
         state = dict(vars(model))
         if "feature_names_in_" in state:
@@ -32,14 +35,24 @@ def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
         raise ModelError(f"There is no model file {path}.")
     try:
         saved = archive.load(Path(path), trusted)
-        if not isinstance(saved, dict):
-            return saved
-        estimator = getattr(labelgrove, saved["estimator"])()
-        vars(estimator).update(saved["state"])
-        if hasattr(estimator, "feature_names_in_"):
-            estimator.feature_names_in_ = estimator.feature_names_in_.astype(object)
-        return estimator
-    except (ModelError, MemoryError):
+        if isinstance(saved, Tagger):
+            model, sizes = saved.model, (saved.model.n_features, len(saved.label_names))
+        else:
+            saved = _estimator(saved["estimator"], saved["state"])
+            model, sizes = saved.model_, (saved.n_features_in_, len(saved.classes_))
+        if sizes != (model.n_features, model.n_labels):
+            raise ValueError("its sizes do not fit together")
+        check_model(model)
+    except (ModelError, MemoryError, PermissionError):
         raise
     except Exception as error:  # a damaged zip file can fail in any of a dozen ways
         raise ModelError(f"{path} is damaged, or is not a labelgrove model ({error}).") from None
+    return saved
+
+
+def _estimator(name: str, state: dict[str, Any]) -> Any:
+    estimator = getattr(labelgrove, name)()
+    vars(estimator).update(state)
+    if "feature_names_in_" in state:
+        estimator.feature_names_in_ = state["feature_names_in_"].astype(object)
+    return estimator

@@ -1,6 +1,7 @@
 """Write batches of tags as CSV, JSON Lines or Parquet, in constant memory."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -15,9 +16,12 @@ def write_tags(
     batches: Iterable[pl.DataFrame], label_names: Sequence[str], form: str, to: Path | IO[bytes]
 ) -> None:
     if isinstance(to, Path):
-        with staged(to) as temporary, temporary.open("wb") as file:
+        # A device or a pipe must be written to, not replaced.
+        special = to.exists() and not to.is_file()
+        with nullcontext(to) if special else staged(to.resolve()) as path, path.open("wb") as file:
             write_tags(batches, label_names, form, file)
     elif form == "parquet":
+        # Polars writes a Parquet file in one go, so the batches wait on disk.
         with TemporaryDirectory() as folder:
             parts = []
             for number, batch in enumerate(batches):
@@ -26,21 +30,22 @@ def write_tags(
             pl.scan_ipc(parts).sink_parquet(to)
     elif form == "jsonl":
         for batch in batches:
-            batch.write_ndjson(to)
+            to.write(batch.write_ndjson().encode())
     else:
         everything = "".join(label_names)
-        separator = next((mark for mark in ",;|" if mark not in everything), "\t")
+        separator = next((mark for mark in ",|;" if mark not in everything), "\t")
         for number, batch in enumerate(batches):
-            _as_text(batch, separator).write_csv(to, include_header=number == 0)
+            to.write(_as_text(batch, separator).write_csv(include_header=number == 0).encode())
 
 
 def _as_text(batch: pl.DataFrame, separator: str) -> pl.DataFrame:
-    def safe(text: pl.Expr) -> pl.Expr:
-        return text.map_elements(spreadsheet_safe, pl.String)
+    ids, labels, scores = batch
+    scores = scores.list.eval(pl.element().round(4).cast(pl.String))
+    cells = ids.cast(pl.String).alias(spreadsheet_safe(ids.name)), labels.list.join(separator)
+    return pl.DataFrame([*map(_safe, cells), scores.list.join(separator)]).select(pl.all().replace("", None))
 
-    ids = batch.to_series(0).cast(pl.String)
-    return batch.select(
-        safe(pl.lit(ids)).alias(spreadsheet_safe(ids.name)),
-        safe(pl.col("labels").list.join(separator)),
-        pl.col("scores").list.eval(pl.element().round(4).cast(pl.String)).list.join(separator),
-    )
+
+def _safe(cells: pl.Series) -> pl.Series:
+    """A signed number, such as the id -5, is no formula."""
+    safe = cells.map_elements(spreadsheet_safe, pl.String)
+    return cells.zip_with(cells.str.contains(r"^[-+][\d.]+$").fill_null(False), safe)

@@ -1,0 +1,136 @@
+"""The command's arguments and help. Standard library only, so that `--help` is instant."""
+
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import Any
+
+_OVERVIEW = """\
+from a file to a tagger:
+  labelgrove init tickets.csv
+  labelgrove run
+  labelgrove predict results/model.lgm new.csv
+
+exit status: 0 done, 1 bad input or a failed job, 2 wrong usage, 130 interrupted"""
+
+_SNAKEMAKE = """\
+Other options go to Snakemake, such as:
+  --cores N            use N cores (default: all)
+  -n                   only list the jobs
+  --configfile FILE    use another config
+  --directory DIR      work in another folder
+  --profile slurm      submit the jobs to a cluster"""
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
+    return int(text)
+
+
+def _mark(text: str) -> str:
+    """A tab is hard to type in a shell."""
+    return "\t" if text in ("tab", r"\t") else text
+
+
+_NAMES = {"nargs": "+", "metavar": "NAME"}
+# The fields of ReadOptions, as flags.
+ROLES: dict[str, dict[str, Any]] = {
+    "labels": {**_NAMES, "help": "a column of tags, 0/1 columns, or a Mulan XML file"},
+    "text": {**_NAMES, "help": "columns of text"},
+    "categorical": {**_NAMES, "help": "columns of categories"},
+    "ignore": {**_NAMES, "help": "columns to leave out"},
+    "label_names": {"metavar": "FILE", "help": "one name a line, for labels given as numbers"},
+    "hierarchy": {"metavar": "FILE", "help": "a table of labels, with columns parent and child"},
+    "tag_separator": {"metavar": "MARK", "type": _mark, "help": "between the tags of one cell"},
+    "terms": {"nargs": "+", "metavar": "KIND", "help": "to count in text: words, pairs, characters"},
+}
+LAYOUT: dict[str, dict[str, Any]] = {
+    "id": {"metavar": "NAME", "help": "the column to copy to the predictions"},
+    "columns": {**_NAMES, "help": "names for a file with no header"},
+    "separator": {"metavar": "MARK", "type": _mark, "help": "between fields, such as ';' or tab"},
+    "quote": {"metavar": "MARK", "help": "around fields, or '' for none (default: \")"},
+    "decimal": {"metavar": "MARK", "help": "the decimal mark, . or ,"},
+    "encoding": {"metavar": "NAME", "help": "such as cp1252 or utf-16 (default: utf-8)"},
+    "format": {"metavar": "NAME", "help": "csv, jsonl, parquet, arff or xmc, for an unusual ending"},
+}
+
+
+def flag(option: str) -> str:
+    return "--input-format" if option == "format" else f"--{option.replace('_', '-')}"
+
+
+def _add_reading(command: ArgumentParser, options: dict[str, dict[str, Any]]) -> None:
+    group = command.add_argument_group("how to read FILE, where the guess is wrong")
+    for name, settings in options.items():
+        group.add_argument(flag(name), dest=name, **settings)
+
+
+def make_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="labelgrove",
+        description="Compare multi-label methods on your data, and ship the best as a tagger.",
+        epilog=_OVERVIEW,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, purpose: str, **options: Any) -> Any:
+        described = {"help": purpose, "description": f"{purpose[0].upper()}{purpose[1:]}."}
+        styled = {"allow_abbrev": False, "formatter_class": RawDescriptionHelpFormatter}
+        return commands.add_parser(name, **described, **styled, **options)  # type: ignore[arg-type]
+
+    init = command("init", "write a commented config.yaml for a data file")
+    inspect = command("inspect", "describe a data file: size, labels, duplicates")
+    for reader in (init, inspect):
+        reader.usage = "%(prog)s FILE [options]"
+        reader.add_argument(
+            "file", type=Path, metavar="FILE", help="CSV, TSV, Parquet, JSON Lines, ARFF or LIBSVM"
+        )
+        _add_reading(reader, ROLES | LAYOUT)
+    add = init.add_argument
+    add("--test", type=Path, metavar="FILE", help="evaluate on this file, not by cross-validation")
+    metrics = ("micro_f1", "macro_f1", "example_f1", "precision_at_k")
+    add(
+        "--metric",
+        default=metrics[0],
+        choices=metrics,
+        metavar="NAME",
+        help="%(choices)s (default: the first)",
+    )
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("config.yaml"),
+        metavar="FILE",
+        help="(default: config.yaml)",
+    )
+    add("--force", action="store_true", help="replace an existing config")
+
+    run = command("run", "run the workflow on config.yaml, or without one the demo", epilog=_SNAKEMAKE)
+    run.add_argument("--study", choices=("fast-rakel", "homer"), help="reproduce one of the papers")
+
+    predict = command(
+        "predict", "tag a file's rows with a saved model", usage="%(prog)s MODEL FILE [options]"
+    )
+    add = predict.add_argument
+    add("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
+    add("file", type=Path, metavar="FILE", help="with the training file's columns; it needs no labels")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help=".csv, .jsonl or .parquet (default: standard output)",
+    )
+    add("--format", dest="form", choices=("csv", "jsonl", "parquet"), help="of the output, whatever its name")
+    add("-k", "--top-k", type=_count, metavar="K", help="each row's best K labels, instead of thresholds")
+    add("--threads", type=_count, default=1, metavar="N", help="(default: 1)")
+    add("--trust", action="append", default=[], metavar="TYPE", help="let a foreign learner's type be loaded")
+    _add_reading(predict, LAYOUT)
+
+    add = command("clean", "remove the stored outputs that the latest run did not use").add_argument
+    add("-n", "--dry-run", action="store_true", help="only list them")
+    add("-d", "--directory", type=Path, default=Path(), metavar="DIR", help="the working directory")
+    return parser
