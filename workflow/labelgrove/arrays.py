@@ -1,6 +1,7 @@
 """The array forms that pass between stages: CSR matrices with sorted 32-bit indices, and ragged lists."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ def _canonical(matrix: Any, name: str) -> sp.csr_array:
         raise DataError(
             f"{name} must be a matrix with one row per instance, but its shape is {matrix.shape}."
         )
+    matrix = matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix
     csr = matrix if sp.issparse(matrix) and matrix.format == "csr" else sp.csr_array(matrix)
     if max(csr.nnz, *csr.shape) >= 2**31:
         raise TooLargeError(f"{name} is past the limit of 2^31 rows, columns or non-zero values.")
@@ -45,10 +47,11 @@ def as_features(X: Any) -> sp.csr_array:
 
 def as_labels(Y: Any) -> sp.csr_array:
     """Y as boolean CSR."""
-    Y = Y if sp.issparse(Y) else np.asarray(Y)
-    if Y.dtype.kind not in "biuf":
+    with suppress(ValueError):  # lists of different lengths
+        Y = Y if sp.issparse(Y) else np.asarray(Y)
+    if not hasattr(Y, "dtype") or Y.dtype.kind not in "biuf":
         raise DataError("Y must be a 0/1 matrix. MultiLabelBinarizer makes one from lists of tags.")
-    csr = _canonical(Y.astype(np.float32) if Y.dtype == np.float16 else Y, "Y")
+    csr = _canonical(Y, "Y")
     wrong = (csr.data != 0) & (csr.data != 1)
     if wrong.any():
         raise DataError(

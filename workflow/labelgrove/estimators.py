@@ -13,6 +13,7 @@ from sklearn.utils.validation import validate_data
 
 from labelgrove.arrays import as_features, as_labels
 from labelgrove.combine.model import Model
+from labelgrove.combine.scores import Scores
 from labelgrove.errors import DataError
 from labelgrove.methods import auto, pipeline
 from labelgrove.methods.settings import (
@@ -27,7 +28,7 @@ from labelgrove.methods.settings import (
 )
 from labelgrove.methods.validation import validate
 from labelgrove.threads import count_threads
-from labelgrove.tune.objective import Counts
+from labelgrove.tune.objective import Counts, precision_at
 
 
 class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Settings):
@@ -81,13 +82,14 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
 
     def score(self, X: Any, Y: Any) -> float:
         """The estimator's `metric` on these rows, by default micro-F1."""
-        truth = as_labels(Y)
+        model, features, truth = self._fitted(), self._features(X), as_labels(Y)
+        if truth.shape != (expected := (features.shape[0], model.n_labels)):
+            raise DataError(f"Y has the shape {truth.shape}, but these rows and this model need {expected}.")
         if self.metric == "precision_at_k":
-            found = self._fitted().top(self._features(X), self.top_k).flat()
-            return float(
-                Counts.of(found.rows, found.columns, truth).hits.sum() / (self.top_k * truth.shape[0])
+            return precision_at(
+                self.top_k, model.top(features, self.top_k, count_threads(self.n_jobs)), truth
             )
-        rows, labels = (index.astype(np.int32) for index in self.predict(X).nonzero())
+        rows, labels, _ = Scores.of(model.predict(features, count_threads(self.n_jobs)))
         return float(Counts.of(rows, labels, truth).score(self.metric))
 
     def _fitted(self) -> Model:
@@ -98,7 +100,9 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
     def _features(self, X: Any, reset: bool = False) -> sp.csr_array:
         if not sp.issparse(X):
             X = validate_data(self, X, reset=reset, ensure_all_finite=False, ensure_min_samples=0)
-        elif not reset and X.shape[-1] != self.n_features_in_:
+        elif reset:
+            vars(self).pop("feature_names_in_", None)
+        elif X.shape[-1] != self.n_features_in_:
             raise DataError(
                 f"X has {X.shape[-1]} features, but the model was fitted on {self.n_features_in_}."
             )

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.arrays import from_pairs
-from labelgrove.combine.scores import Ranking, Scorer, Scores
+from labelgrove.combine.scores import Ranker, Ranking, Scorer, Scores
 from labelgrove.errors import ConfigError
 from labelgrove.threads import map_threads
 
@@ -56,8 +57,8 @@ class Model:
         return self._matrix(lambda chunk: self.scorer.top(chunk, depth).flat(), X, threads)
 
     def top(self, X: sp.csr_array, k: int, threads: int = 1) -> Ranking:
-        if k < 1:
-            raise ConfigError(f"k must be at least 1, not {k}.")
+        if not isinstance(k, Integral) or k < 1:
+            raise ConfigError(f"k must be a whole number of at least 1, not {k}.")
         labels, scores = rank(self.scorer, X, min(k, self.n_labels), threads)
         return Ranking(labels, self._calibrated(scores))
 
@@ -93,18 +94,18 @@ class Model:
 
 
 def by_chunk(
-    scorer: Scorer, function: Callable[[sp.csr_array, slice], Result], X: sp.csr_array, threads: int
+    scorer: Ranker, function: Callable[[sp.csr_array, slice], Result], X: sp.csr_array, threads: int
 ) -> list[Result]:
     """Call function(X[rows], rows) on chunks of rows that are small enough for the scorer."""
     n_rows = X.shape[0]
     if n_rows == 1:
         return [function(X, slice(None))]
-    size = min(scorer.chunk_rows, max(-(-n_rows // threads), 64))
+    size = min(scorer.chunk_rows, 2048)
     chunks = [slice(start, start + size) for start in range(0, n_rows, size)]
     return map_threads(lambda rows: function(X if size >= n_rows else X[rows], rows), chunks, threads)
 
 
-def rank(scorer: Scorer, X: sp.csr_array, k: int, threads: int) -> Ranking:
+def rank(scorer: Ranker, X: sp.csr_array, k: int, threads: int) -> Ranking:
     return Ranking.join(
         by_chunk(scorer, lambda chunk, _: scorer.top(chunk, k), X, threads) or [Ranking.empty(0, k)]
     )

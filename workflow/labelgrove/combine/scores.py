@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.arrays import owners
 from labelgrove.kernel import kernel
 
 CELLS_AT_ONCE = 2**21  # rows are scored in chunks, so that rows x outputs stays below this
@@ -21,6 +22,10 @@ class Scores(NamedTuple):
     @classmethod
     def join(cls, parts: Sequence["Scores"]) -> "Scores":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    @classmethod
+    def of(cls, matrix: sp.csr_array) -> "Scores":
+        return cls(owners(matrix.indptr), matrix.indices.astype(np.int32, copy=False), matrix.data)
 
     def where(self, keep: np.ndarray) -> "Scores":
         keep = np.flatnonzero(keep)
@@ -40,8 +45,17 @@ class Ranking(NamedTuple):
     @classmethod
     def of(cls, scores: Scores, n_rows: int, k: int) -> "Ranking":
         ranking = cls.empty(n_rows, k)
+        if k > 256:  # inserting into so long a list is quick only in this order
+            order = np.argsort(-scores.values, kind="stable")
+            scores = Scores(*(array[order] for array in scores))
         ranking.offer(scores)
         return ranking
+
+    @classmethod
+    def of_dense(cls, scores: np.ndarray, k: int) -> "Ranking":
+        labels = np.argpartition(-scores, k - 1, axis=1)[:, :k].astype(np.int32)
+        best = cls(labels, np.take_along_axis(scores, labels, axis=1).astype(np.float64))
+        return cls.of(best.flat(), len(scores), k)
 
     @classmethod
     def join(cls, parts: Sequence["Ranking"]) -> "Ranking":
@@ -60,17 +74,19 @@ class Ranking(NamedTuple):
         return Scores(rows, self.labels.ravel(), self.scores.ravel())
 
 
-class Scorer(Protocol):
-    """A trained method. Scores run from 0 to 1."""
-
+class Ranker(Protocol):
     @property
     def chunk_rows(self) -> int:
         """How many rows to score at once."""
 
+    def top(self, X: sp.csr_array, k: int) -> Ranking: ...
+
+
+class Scorer(Ranker, Protocol):
+    """A trained method. Scores run from 0 to 1."""
+
     def above(self, X: sp.csr_array, threshold: float) -> Scores:
         """The labels that the method predicts with a fixed threshold."""
-
-    def top(self, X: sp.csr_array, k: int) -> Ranking: ...
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
         """Figures about the model's inside on these rows, each as a numerator and a denominator."""
@@ -94,9 +110,14 @@ def logit(share: float) -> float:
 def _offer(
     best: np.ndarray, best_values: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.ndarray
 ) -> None:
+    filled = np.full(len(best), -1)  # each row's last taken place
+    for row in range(len(best)):
+        while filled[row] + 1 < best.shape[1] and best[row, filled[row] + 1] >= 0:
+            filled[row] += 1
     for i in range(len(rows)):
         row, at = rows[i], best.shape[1] - 1
         if values[i] > best_values[row, at]:
+            at = filled[row] = min(filled[row] + 1, at)
             while at > 0 and values[i] > best_values[row, at - 1]:
                 best[row, at], best_values[row, at] = best[row, at - 1], best_values[row, at - 1]
                 at -= 1

@@ -12,7 +12,11 @@ from labelgrove.combine import slots
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, logit, sigmoid
 from labelgrove.kernel import kernel
 from labelgrove.plan.plan import Plan
-from labelgrove.train.units import Units
+from labelgrove.train.units import SVM_SHARPNESS, Units
+
+# An SVM's margins crowd below zero. Paths rank better if a step's probability is sigmoid(log-odds + lift),
+# to the power that leaves it one half at zero.
+SVM_LIFT = 2.5
 
 
 @dataclass(frozen=True)
@@ -21,11 +25,9 @@ class Traversal:
     units: Units
     beam_width: int
 
-    @property
+    @cached_property
     def chunk_rows(self) -> int:
-        return max(
-            1, 2 * CELLS_AT_ONCE // (self.beam_width * int(np.diff(self.units.output_ptr[:3]).max() + 32))
-        )
+        return max(1, CELLS_AT_ONCE // (self.beam_width * int(np.diff(self.units.output_ptr).max() + 1)))
 
     @cached_property
     def _under(self) -> np.ndarray:
@@ -66,16 +68,18 @@ class Traversal:
 
     def top(self, X: sp.csr_array, k: int) -> Ranking:
         """Beam search. A label's score is the product of the probabilities on its path."""
+        lift = SVM_LIFT if self.units.sharpness == SVM_SHARPNESS and not self.units.powerset else 0.0
         width = max(self.beam_width, math.ceil(k / self._smallest_node))
         best, at = Ranking.empty(X.shape[0], k), _root(X.shape[0], 1.0)
         while len(at.rows):
             log_odds, _ = self._ask(X, at.rows, at.columns)
-            nodes, leaves = _extend(*at, log_odds, self.plan.slot_ptr, self._under)
+            nodes, leaves = _extend(*at, log_odds, lift, self.plan.slot_ptr, self._under)
             best.offer(Scores(*leaves))
             if not len(nodes[0]):
                 break
             at = _by_node(Ranking.of(Scores(*nodes), X.shape[0], width).flat())
-        return best.completed(0.0)
+        labels, scores = best.completed(0.0)
+        return Ranking(labels, scores ** (math.log(2) / math.log1p(math.exp(-lift))))
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
         outputs = np.diff(self.units.output_ptr)
@@ -104,6 +108,7 @@ def _extend(
     nodes: np.ndarray,
     scores: np.ndarray,
     log_odds: np.ndarray,
+    lift: float,
     slot_ptr: np.ndarray,
     under: np.ndarray,
 ) -> tuple[tuple[np.ndarray, ...], ...]:
@@ -117,7 +122,7 @@ def _extend(
             else:
                 at, target, back = back - 1, -1 - under[slot], back - 1
             places[0, at], places[1, at] = rows[pair], target
-            values[at] = scores[pair] / (1 + np.exp(-log_odds[read]))
+            values[at] = scores[pair] / (1 + np.exp(-log_odds[read] - lift))
             read += 1
     return (places[0, :front], places[1, :front], values[:front]), (
         places[0, back:],

@@ -1,3 +1,101 @@
-"""x"""
+"""`auto`: a short, deterministic search on held-out training rows, and an average of what it finds."""
 
-fit = None
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.combine.average import Average, evidence, reranked
+from labelgrove.combine.model import Candidate, Choices, Model
+from labelgrove.errors import DataError
+from labelgrove.methods import pipeline
+from labelgrove.methods.search import Search, Tried
+from labelgrove.methods.settings import AutoSettings
+from labelgrove.products import mostly_zero
+from labelgrove.split.scaling import suggest_scaling
+from labelgrove.threads import serial_blas
+from labelgrove.tune.calibration import calibrate
+from labelgrove.tune.stacking import fit_weights
+
+C_VALUES = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+SHARPNESS = (0.5, 1.0, 2.0, 4.0)
+FLAT_WORK = 1e10  # labels x non-zero features, past which binary relevance gives way to trees
+KERNEL_WORK = 2e10  # rows x landmarks^2
+NEIGHBOUR_WORK = 2e6  # multiplications to compare one row with all others
+WORTH_KEEPING = 0.85  # of the best candidate's score
+
+
+def fit(settings: AutoSettings, X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> Model:
+    if X.shape[0] < 2:
+        raise DataError("auto chooses on held-out rows, so it needs at least two rows.")
+    with serial_blas():
+        search = Search(settings, X, Y, threads)
+        found = _explore(search, X, Y)
+        members = [tried for tried in found if tried.score >= WORTH_KEEPING * _best(found).score]
+
+        rankings = [member.ranking for member in members]
+        calibrations = [calibrate(ranking, search.truth) for ranking in rankings]
+        label_rows = np.bincount(Y.indices, minlength=Y.shape[1])
+        labels, columns = evidence(rankings, calibrations, label_rows, search.truth)
+        weights = fit_weights(labels, columns, search.truth, len(members))
+        ranking = reranked(labels, columns, weights, search.depth)
+        view = search.view(members[0].scaling)[0]
+        average = Average(
+            view, [member.refit() for member in members], calibrations, label_rows, weights, search.depth
+        )
+
+    score, thresholds = search.judge(ranking)
+    name = (
+        f"{'average' if len(members) > 1 else 'calibrated'}: {' + '.join(member.name for member in members)}"
+    )
+    candidates = [
+        Candidate("model", tried.name, settings.metric, tried.score, False) for tried in search.tried
+    ]
+    candidates.append(Candidate("model", name, settings.metric, score, True))
+    choices = Choices(
+        thresholds=thresholds, calibration=calibrate(ranking, search.truth), candidates=candidates
+    )
+    return replace(pipeline.finish(settings, average, choices, X.shape[1], Y), depth=search.depth)
+
+
+def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
+    """The best of each family of models that suits the data's size."""
+    (n_rows, n_features), n_labels = X.shape, Y.shape[1]
+    flat = n_labels * X.nnz <= FLAT_WORK and n_labels <= 2000
+    linear = cache(search.flat if flat else search.tree)
+
+    scalings = dict.fromkeys([suggest_scaling(X), "none", *([] if mostly_zero(X) else ["standard"])])
+    start = 0.3 if flat else 1.0
+    scaling = _best([linear(scaling, start) for scaling in scalings]).scaling
+    best = _climb(lambda C: linear(scaling, C), C_VALUES, start)
+    found = [best]
+    if n_labels > 32:  # trees err differently from flat models, and from each other
+        seeds = range(1) if flat else range(1, 3)
+        found += [search.tree(scaling, max(best.C, 0.3), seed) for seed in seeds]
+
+    landmarks = min(n_rows, int((KERNEL_WORK / n_rows) ** 0.5))
+    if flat and landmarks >= min(n_rows, 300) and n_features <= 50 * landmarks:
+        found.append(_climb(lambda sharpness: search.kernel(scaling, landmarks, sharpness), SHARPNESS, 1.0))
+    elif mostly_zero(X) and np.square(np.bincount(X.indices), dtype=float).sum() / n_rows <= NEIGHBOUR_WORK:
+        found.append(search.neighbours(scaling))
+    return found
+
+
+def _best(candidates: Sequence[Tried]) -> Tried:
+    return max(candidates, key=lambda tried: tried.score)
+
+
+def _climb(attempt: Callable[[float], Tried], values: Sequence[float], start: float) -> Tried:
+    """Walk up the values while the score improves; if the first step does not, walk down."""
+    first, best = values.index(start), attempt(start)
+    for direction in (values[first + 1 :], values[:first][::-1]):
+        before = best
+        for value in direction:
+            if (tried := attempt(value)).score <= best.score:
+                break
+            best = tried
+        if best is not before:
+            break
+    return best

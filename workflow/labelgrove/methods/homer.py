@@ -36,7 +36,7 @@ def _divider(settings: HOMERSettings, X: sp.csr_array, Y: sp.csr_array, threads:
         raise ConfigError(
             "clustering: given needs a hierarchy: a nested XML, a parent/child table or a mapping."
         )
-    clustered = settings.clustering != "random" and Y.shape[1] > (settings.k or tree.WIDEST)
+    clustered = settings.clustering != "random" and Y.shape[1] > (settings.k or tree.LANES)
     on_features = clustered and settings.cluster_on == "features"
     points = label_profiles(X, Y, threads) if on_features else Y.T.tocsr().astype(np.float32)
     options = settings.k, settings.clustering, on_features, settings.iterations, settings.random_state

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from annotated_types import Ge, Gt, Interval, Lt
 
+from labelgrove.errors import ConfigError
 from labelgrove.limits import MAX_CLASSES, MAX_MODELS
 from labelgrove.train.learner import Learner
 
@@ -110,7 +111,10 @@ class FastRAkELSettings(RAkELSettings):
 
     def check(self) -> None:
         super().check()
-        self.router_learner.check(may_regress=True)
+        try:
+            self.router_learner.check(may_regress=True)
+        except ConfigError as error:
+            raise ConfigError(f"router must be auto, ridge, tree or a learner. {error}") from None
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

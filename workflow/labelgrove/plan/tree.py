@@ -14,7 +14,7 @@ from labelgrove.plan.kmeans import balanced_kmeans
 from labelgrove.plan.plan import Plan
 from labelgrove.threads import map_threads
 
-WIDEST = 32  # as many children as the solver trains at once
+LANES = 32  # as many children as the solver trains at once
 
 # From a node's labels to the child that each one goes to, numbered from 0.
 Divide = Callable[[np.ndarray], np.ndarray]
@@ -37,12 +37,13 @@ def grow(n_labels: int, divide: Divide, threads: int = 1) -> Plan:
     return Plan(n_labels, pointers(n_slots), pointers(sizes), np.concatenate(labels), child)
 
 
-def automatic_children(n_labels: int) -> int:
-    """As few children as leave the tree no deeper than it must be, and its last nodes full."""
-    below = WIDEST
-    while below * WIDEST < n_labels:
-        below *= WIDEST
-    return n_labels if n_labels <= WIDEST else math.ceil(n_labels / below)
+def automatic_children(n_labels: int, all_labels: int) -> int:
+    """For a node of `n_labels`. Wide, shallow trees are the most accurate, and the solver makes them cheap."""
+    last_width = LANES * min(max(1, round(2 * math.sqrt(all_labels) / LANES)), 10)
+    if n_labels <= last_width:
+        return n_labels
+    last_nodes = math.ceil(n_labels / last_width)
+    return math.ceil(last_nodes ** (1 / math.ceil(math.log(last_nodes, 4 * LANES))))
 
 
 def by_clustering(
@@ -51,7 +52,7 @@ def by_clustering(
     """The paper's HOMER-B, -K and -R: `how` is balanced, kmeans or random. `points` has one row per label."""
 
     def divide(labels: np.ndarray) -> np.ndarray:
-        children = k or automatic_children(len(labels))
+        children = k or automatic_children(len(labels), points.shape[0])
         if len(labels) <= children:
             return np.arange(len(labels))
         node_seed = [seed, int(labels[0]), len(labels)]

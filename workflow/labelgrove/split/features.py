@@ -1,6 +1,7 @@
 """Turn raw features into the matrix that the learners see, with statistics of the training rows alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -30,17 +31,22 @@ class FeatureTransformer:
     categories: dict[str, list[str]]
     category_weight: float
     text: TextVectoriser | None
+    kernel: Any = None  # a Nystroem map, applied last
 
     @classmethod
     def fit(cls, features: Features, scaling: str = "auto") -> "FeatureTransformer":
-        """`scaling` is auto, none, tfidf or standard. It applies to the numbers: text is always TF-IDF."""
-        return cls._fit(features, scaling)[0]
+        """`scaling` is auto, none, tfidf or standard for the numbers (text is always TF-IDF), or kernel."""
+        return (cls.fit_transform if scaling == "kernel" else cls._fit)(features, scaling)[0]
 
     @classmethod
     def fit_transform(
         cls, features: Features, scaling: str = "auto"
     ) -> tuple["FeatureTransformer", sp.csr_array]:
-        fitted, terms = cls._fit(features, scaling)
+        fitted, terms = cls._fit(features, "auto" if scaling == "kernel" else scaling)
+        if scaling == "kernel":
+            from labelgrove.split.nystroem import Nystroem  # slow to import
+
+            fitted = replace(fitted, kernel=Nystroem.for_rows(fitted._assemble(features, terms)))
         return fitted, fitted._assemble(features, terms)
 
     def transform(self, features: Features) -> sp.csr_array:
@@ -72,7 +78,8 @@ class FeatureTransformer:
         ]
         X = join(parts if terms is None else [*parts, terms], axis=1)
         # Rows with no word at all still need a column for the learners to work on.
-        return canonical(X if X.shape[1] else sp.csr_array((len(features), 1)), np.float32)
+        X = canonical(X if X.shape[1] else sp.csr_array((len(features), 1)), np.float32)
+        return canonical(self.kernel.transform(X)) if self.kernel else X
 
 
 def _documents(features: Features) -> pl.Series:

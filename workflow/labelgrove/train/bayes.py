@@ -35,7 +35,7 @@ class NaiveBayes:
             weights = self._log_likelihood(sums, sizes, smoothing)
             if not powerset:
                 weights -= self._log_likelihood(totals - sums, n_rows - sizes, smoothing)
-            parts.append(Vectors.pruned(weights.T.copy(), len(weights), np.zeros(rows.shape[1])))
+            parts.append(Vectors.pruned(weights.T.copy(), len(weights), *np.zeros((2, rows.shape[1]))))
 
         always = (counts == n_rows) & (counts > 0)
         chosen = np.where(always | (counts == 0), -1, np.arange(len(counts)))

@@ -37,6 +37,7 @@ class Design(NamedTuple):
     position: np.ndarray  # of each row after shuffling
     features: np.ndarray  # X's number for each column but the constant
     typical: np.ndarray  # root mean square of each such column's non-zero values in X
+    mean: np.ndarray  # of each such column in X
 
 
 def make_design(X: sp.csr_array, rows: np.ndarray, C: float) -> Design:
@@ -97,18 +98,19 @@ def _make_design(
             features[constant], typical[constant], number[feature] = feature, number[feature], constant
             constant += 1
 
-    squares = np.zeros(constant + 1)
+    squares, mean = np.zeros(constant + 1), np.zeros(constant)
     squares[constant] = len(rows)
     for row in rows:
         for p in range(x_ptr[row], x_ptr[row + 1]):
             squares[number[x_columns[p]]] += np.float64(x_values[p]) ** 2
+            mean[number[x_columns[p]]] += x_values[p]
     slack, scale = np.empty(constant + 1, np.float32), np.empty(constant + 1, np.float32)
     for j in range(constant + 1):
         curvature = 2 * C * squares[j]
         slack[j] = 1 / (1 + 0.2 * np.sqrt(curvature) + 0.001 * curvature)
         scale[j] = np.sqrt(slack[j])
     for j in range(constant):
-        typical[j] = np.sqrt(squares[j] / typical[j])
+        typical[j], mean[j] = np.sqrt(squares[j] / typical[j]), mean[j] / len(rows)
 
     order, position = np.arange(len(rows)), np.empty(len(rows), np.int32)
     _shuffle(order, len(rows))
@@ -126,7 +128,7 @@ def _make_design(
         columns[at], values[at] = constant, scale[constant]
         at += np.uint64(1)
         ptr[i + 1], row_norms[i] = at, norm
-    return ptr, columns, values, row_norms, slack, position, features[:constant], typical[:constant]
+    return ptr, columns, values, row_norms, slack, position, features[:constant], typical[:constant], mean
 
 
 @kernel

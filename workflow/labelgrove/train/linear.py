@@ -1,6 +1,7 @@
 """The built-in linear SVM and logistic regression, for units that share their rows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
@@ -26,7 +27,7 @@ def fit_linear(
             from labelgrove.train.newton import newton
 
             weights[:, lane] = newton(design, block[lane], C, logistic)
-        return Vectors.pruned(weights, len(block), prune / design.typical)
+        return Vectors.pruned(weights, len(block), prune / design.typical, design.mean)
 
     vectors = Vectors.join(map_threads(solve, _blocks(problems, threads), threads))
 
@@ -45,7 +46,7 @@ def _distinct(units: Sequence[Problems]) -> tuple[list[np.ndarray], list[np.ndar
     keys, signs = [], []
     for unit in units:
         bounds = unit.ptr.tolist()
-        sides = [unit.positives[start:stop] for start, stop in zip(bounds, bounds[1:], strict=False)]
+        sides = [unit.positives[start:stop] for start, stop in pairwise(bounds)]
         signs.append(np.array([-1 if 2 * len(side) > n_rows else 1 for side in sides], np.float32))
         keys.append([(_others(side, n_rows) if 2 * len(side) > n_rows else side).tobytes() for side in sides])
 

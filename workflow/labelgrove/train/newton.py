@@ -5,6 +5,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
+from labelgrove.products import mostly_zero
 from labelgrove.train.descent import Design
 
 _DIRECT_COLUMNS = 1000
@@ -15,7 +16,8 @@ def newton(design: Design, positives: np.ndarray, C: float, logistic: bool) -> n
     y = np.full(len(design.position), -1.0)
     y[design.position[positives]] = 1
     rows = sp.csr_array((design.values, design.columns, design.ptr), dtype=np.float64) * y[:, None]
-    rows, penalty = rows.tocsr(), design.slack.astype(np.float64)
+    rows = rows.tocsr() if mostly_zero(rows) else rows.toarray()
+    penalty = design.slack.astype(np.float64)
 
     def objective(w: np.ndarray) -> float:
         margins = rows @ w
@@ -29,7 +31,7 @@ def newton(design: Design, positives: np.ndarray, C: float, logistic: bool) -> n
         curvature = slope * (1 - slope) if logistic else 2.0 * (margins < 1)
         gradient = penalty * w - C * (slope @ rows)
         active = curvature > 0
-        step = _solve((rows[active] * np.sqrt(C * curvature[active])[:, None]).tocsr(), penalty, -gradient)
+        step = _solve(sp.diags_array(np.sqrt(C * curvature[active])) @ rows[active], penalty, -gradient)
         decrease = -gradient @ step
         if decrease < 1e-7 * value:
             break
@@ -40,11 +42,11 @@ def newton(design: Design, positives: np.ndarray, C: float, logistic: bool) -> n
     return w * np.sqrt(penalty)
 
 
-def _solve(rows: sp.csr_array, penalty: np.ndarray, right: np.ndarray) -> np.ndarray:
+def _solve(rows: sp.csr_array | np.ndarray, penalty: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Solve (rows' rows + diag(penalty)) x = right."""
     diagonal = (rows * rows).sum(axis=0) + penalty
     if len(penalty) <= _DIRECT_COLUMNS:
-        hessian = (rows.T @ rows).toarray()
+        hessian = (rows.T @ rows).toarray() if sp.issparse(rows) else rows.T @ rows
         np.fill_diagonal(hessian, diagonal * (1 + 1e-13))
         return np.linalg.solve(hessian, right)
     hessian = LinearOperator((len(right),) * 2, lambda x: (rows @ x) @ rows + penalty * x, dtype=np.float64)

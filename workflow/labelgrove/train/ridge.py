@@ -4,8 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.linalg import cho_factor, cho_solve
 
-from labelgrove.arrays import unpack
-from labelgrove.kernel import kernel
+from labelgrove.products import mostly_zero, product
 from labelgrove.threads import map_threads, serial_blas
 
 _TARGETS_AT_ONCE = 256
@@ -25,7 +24,7 @@ def fit_ridge(
     def solve(start: int) -> np.ndarray:
         targets, share = by_target[start : start + _TARGETS_AT_ONCE], z_mean[start : start + _TARGETS_AT_ONCE]
         if primal:
-            right = _product(targets, X) - n_rows * np.outer(share, mean)
+            right = product(targets, X) - n_rows * np.outer(share, mean)
             return cho_solve(factor, right.T, overwrite_b=True, check_finite=False).astype(np.float32)
         dual = cho_solve(factor, (targets.toarray() - share[:, None]).T, check_finite=False)
         return (by_feature @ dual - np.outer(mean, dual.sum(axis=0))).astype(np.float32)
@@ -50,37 +49,9 @@ def fit_ridge(
 
 def _gram(A: sp.csr_array, transposed: sp.csr_array) -> np.ndarray:
     """A'A, right in its lower triangle."""
-    if 5 * A.nnz < A.shape[0] * A.shape[1]:
-        return _multiply(*unpack(transposed), *unpack(A), A.shape[1], True)
+    if mostly_zero(A):
+        return product(transposed, A, lower_only=True)
     pieces = (
         A[i : i + _ROWS_AT_ONCE].toarray().astype(np.float64) for i in range(0, A.shape[0], _ROWS_AT_ONCE)
     )
     return sum((piece.T @ piece for piece in pieces), np.zeros((A.shape[1],) * 2))
-
-
-def _product(A: sp.csr_array, B: sp.csr_array) -> np.ndarray:
-    return _multiply(*unpack(A), *unpack(B), B.shape[1], False)
-
-
-@kernel
-def _multiply(
-    a_ptr: np.ndarray,
-    a_columns: np.ndarray,
-    a_values: np.ndarray,
-    b_ptr: np.ndarray,
-    b_columns: np.ndarray,
-    b_values: np.ndarray,
-    width: int,
-    lower_only: bool,
-) -> np.ndarray:
-    """The product of two sparse matrices, as a dense one."""
-    result = np.zeros((len(a_ptr) - 1, width))
-    for i in range(len(result)):
-        line, last = result[i], i if lower_only else width
-        for p in range(a_ptr[i], a_ptr[i + 1]):
-            value, inner = np.float64(a_values[p]), a_columns[p]
-            for q in range(b_ptr[inner], b_ptr[inner + np.uint32(1)]):
-                if b_columns[q] > last:
-                    break
-                line[b_columns[q]] += value * b_values[q]
-    return result

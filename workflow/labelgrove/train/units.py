@@ -17,7 +17,7 @@ from labelgrove.train.linear import fit_linear
 from labelgrove.train.targets import Problems, Targets
 from labelgrove.train.weights import Weights
 
-PRUNE = 0.015
+PRUNE = 0.008
 SVM_SHARPNESS = 4.0
 
 

@@ -22,9 +22,12 @@ class Vectors(NamedTuple):
     bias: np.ndarray
 
     @classmethod
-    def pruned(cls, weights: np.ndarray, count: int, smallest: np.ndarray) -> "Vectors":
-        """From the first `count` columns of `weights`, whose last row is the bias. `smallest` is per row."""
-        return cls(*_prune(weights, count, smallest), weights[-1, :count].copy())
+    def pruned(cls, weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> "Vectors":
+        """From the first `count` columns of `weights`, whose last row is the bias.
+
+        A weight up to its feature's `smallest` is dropped, and what it adds on average moves to the bias.
+        """
+        return cls(*_prune(weights, count, smallest, mean))
 
     @classmethod
     def join(cls, parts: Sequence["Vectors"]) -> "Vectors":
@@ -81,22 +84,23 @@ def with_squares(X: sp.csr_array) -> sp.csr_array:
 
 
 @kernel
-def _prune(
-    weights: np.ndarray, count: int, smallest: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    ptr = np.zeros(count + 2, np.int64)
+def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, ...]:
+    sizes, bias = np.zeros(count, np.int32), weights[-1, :count].copy()
     for column in range(len(smallest)):
         for lane in range(count):
-            ptr[lane + 2] += abs(weights[column, lane]) > smallest[column]
+            kept = abs(weights[column, lane]) > smallest[column]
+            sizes[lane] += kept
+            bias[lane] += 0 if kept else weights[column, lane] * mean[column]
+    ptr = np.zeros(count + 2, np.int64)
     for lane in range(count):
-        ptr[lane + 2] += ptr[lane + 1]
+        ptr[lane + 2] = ptr[lane + 1] + sizes[lane]
     columns, values = np.empty(ptr[-1], np.uint32), np.empty(ptr[-1], weights.dtype)
     for column in range(len(smallest)):
         for lane in range(count):
             if abs(weights[column, lane]) > smallest[column]:
                 columns[ptr[lane + 1]], values[ptr[lane + 1]] = column, weights[column, lane]
                 ptr[lane + 1] += 1
-    return ptr[:-1], columns, values
+    return ptr[:-1], columns, values, bias
 
 
 @kernel

@@ -44,15 +44,12 @@ def choose_beta(
             Counts.of(found.rows, found.columns, truth) for found in voting.above_for(chunk, threshold, BETAS)
         ]
 
-    # Rounding hides the last bits of sums, which depend on where the chunks end.
     pieces = [
         piece
         for voting, X, Y in folds
         for piece in by_chunk(voting, partial(outcomes, voting, Y), X, threads)
     ]
-    scores = np.array(
-        [reduce(operator.add, counts).score(metric) for counts in zip(*pieces, strict=True)]
-    ).round(9)
+    scores = np.array([reduce(operator.add, counts).score(metric) for counts in zip(*pieces, strict=True)])
     best = middle_of_best(scores)
     return BETAS[best], [
         Candidate("beta", str(b), metric, float(scores[i]), i == best) for i, b in enumerate(BETAS)

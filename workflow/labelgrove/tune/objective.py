@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.combine.scores import Ranking
 from labelgrove.kernel import kernel
 
 
@@ -29,6 +30,7 @@ class Counts:
         return Counts(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     def score(self, metric: str) -> np.ndarray:
+        """A ranking metric needs no threshold, so for one this is micro-F1."""
         if metric == "macro_f1":
             return f1(self.hits, self.predicted, self.true).mean(axis=-1)
         if metric == "example_f1":
@@ -38,6 +40,11 @@ class Counts:
 
 def f1(hits: np.ndarray, predicted: np.ndarray, true: np.ndarray) -> np.ndarray:
     return 2 * hits / np.maximum(predicted + true, 1)
+
+
+def precision_at(k: int, ranking: Ranking, Y: sp.csr_array) -> float:
+    rows, labels, _ = Ranking(ranking.labels[:, :k], ranking.scores[:, :k]).flat()
+    return float(is_true(rows, labels, Y).sum() / (k * Y.shape[0]))
 
 
 def middle_of_best(scores: np.ndarray) -> int:

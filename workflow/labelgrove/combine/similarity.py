@@ -1,0 +1,51 @@
+"""Scorers that compare a row with training rows: kernel regression, and nearest neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import from_pairs
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores
+from labelgrove.products import product, squared_norms
+from labelgrove.split.nystroem import Landmarks
+
+_NEIGHBOURS = 40
+
+
+@dataclass(frozen=True)
+class Regression:
+    landmarks: Landmarks
+    weights: np.ndarray  # landmarks x labels
+    intercept: np.ndarray
+
+    @property
+    def chunk_rows(self) -> int:
+        return max(1, CELLS_AT_ONCE // max(self.weights.shape))
+
+    def top(self, X: sp.csr_array, k: int) -> Ranking:
+        return Ranking.of_dense(self.landmarks.similarity(X) @ self.weights + self.intercept, k)
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """A vote of the training rows at the smallest angle, in which the nearest count for most."""
+
+    columns: sp.csr_array  # features x training rows, each of unit length
+    Y: sp.csr_array
+
+    @classmethod
+    def fit(cls, X: sp.csr_array, Y: sp.csr_array) -> "Neighbours":
+        lengths = np.repeat(np.sqrt(squared_norms(X)), np.diff(X.indptr)).astype(np.float32)
+        return cls(sp.csr_array((X.data / lengths, X.indices, X.indptr), X.shape).T.tocsr(), Y)
+
+    @property
+    def chunk_rows(self) -> int:
+        return max(1, CELLS_AT_ONCE // self.Y.shape[0])
+
+    def top(self, X: sp.csr_array, k: int) -> Ranking:
+        nearest, cosines = Ranking.of_dense(product(X, self.columns), min(_NEIGHBOURS, self.Y.shape[0]))
+        weights = np.maximum(cosines / np.maximum(cosines[:, :1], 1e-9), 1e-3) ** 4
+        rows, neighbours, weights = Ranking(nearest, weights / weights.sum(axis=1, keepdims=True)).flat()
+        votes = from_pairs(rows, neighbours, (X.shape[0], self.Y.shape[0]), weights) @ self.Y
+        return Ranking.of(Scores.of(votes), X.shape[0], k).completed(0.0)

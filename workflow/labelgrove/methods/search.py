@@ -1,0 +1,112 @@
+"""The candidates that `auto` can try, each scored on the same held-out training rows."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import as_features
+from labelgrove.combine.average import View
+from labelgrove.combine.model import passes, rank
+from labelgrove.combine.scores import Ranker, Ranking
+from labelgrove.combine.similarity import Neighbours, Regression
+from labelgrove.methods import pipeline
+from labelgrove.methods.settings import AutoSettings, BinaryRelevanceSettings, HOMERSettings, UnitSettings
+from labelgrove.products import squared_norms
+from labelgrove.split.nystroem import Landmarks, Nystroem
+from labelgrove.split.scaling import Scaler
+from labelgrove.train.kernel_ridge import KernelRidge
+from labelgrove.tune.objective import Counts, precision_at
+from labelgrove.tune.thresholds import tune_thresholds
+
+FOLDS = 5
+HELD_OUT_ROWS = 4000  # as many of the folds are used as give this many rows
+MOST_HELD_OUT_ROWS = 30_000
+ALPHAS = (0.3, 1.0, 3.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Tried:
+    name: str
+    scaling: str
+    C: float
+    ranking: Ranking  # of the held-out rows
+    score: float
+    refit: Callable[[], Ranker]  # on all rows
+
+
+class Search:
+    def __init__(self, settings: AutoSettings, X: sp.csr_array, Y: sp.csr_array, threads: int) -> None:
+        self.settings, self.X, self.Y, self.threads = settings, X, Y, threads
+        splits = pipeline.inner_splits(Y, max(FOLDS, X.shape[0] // MOST_HELD_OUT_ROWS), settings.random_state)
+        self.splits = splits[: math.ceil(HELD_OUT_ROWS / len(splits[0][1]))]
+        self.held_out = np.concatenate([held for _, held in self.splits])
+        self.truth, self.depth = Y[self.held_out], min(Y.shape[1], max(pipeline.depth_for(Y), settings.top_k))
+        self.tried: list[Tried] = []
+        self.view = cache(self._view)
+
+    def judge(self, ranking: Ranking) -> tuple[float, np.ndarray]:
+        """The metric of a ranking of the held-out rows, and the thresholds that give it."""
+        metric, at_least_one = self.settings.metric, self.settings.at_least_one
+        thresholds = tune_thresholds(ranking, self.truth, metric, metric == "macro_f1", at_least_one)
+        if metric == "precision_at_k":
+            return precision_at(self.settings.top_k, ranking, self.truth), thresholds
+        found = ranking.flat().where(passes(ranking, thresholds, at_least_one).ravel())
+        return float(Counts.of(found.rows, found.columns, self.truth).score(metric)), thresholds
+
+    def flat(self, scaling: str, C: float) -> Tried:
+        return self._units(f"br (C={C:g})", scaling, BinaryRelevanceSettings(C=C))
+
+    def tree(self, scaling: str, C: float, number: int = 0) -> Tried:
+        name = f"homer (C={C:g}, tree {number + 1})"
+        return self._units(
+            name, scaling, HOMERSettings(C=C, random_state=self.settings.random_state + number)
+        )
+
+    def neighbours(self, scaling: str) -> Tried:
+        return self._by_folds("nearest neighbours", scaling, 0, Neighbours.fit)
+
+    def kernel(self, scaling: str, n_landmarks: int, sharpness: float) -> Tried:
+        """One fit serves all folds, since ridge gives each row's leave-one-out prediction for free."""
+        X = self.view(scaling)[1]
+        landmarks = Landmarks.draw(X, n_landmarks, sharpness, self.settings.random_state)
+        ridge = KernelRidge(Nystroem.fit(landmarks), X, self.Y, self.held_out)
+
+        def attempt(alpha: float) -> Tried:
+            weights, scores = ridge.solve(alpha)
+            model, name = (
+                Regression(landmarks, weights, ridge.intercept),
+                f"kernel ridge (γ={sharpness:g}, α={alpha:g})",
+            )
+            return self._note(name, scaling, 0, Ranking.of_dense(scores, self.depth), lambda: model)
+
+        return max(map(attempt, ALPHAS), key=lambda tried: tried.score)
+
+    def _view(self, scaling: str) -> tuple[View, sp.csr_array]:
+        scaler = Scaler.fit(self.X, scaling)
+        view = View(scaler, float(squared_norms(as_features(scaler.transform(self.X))).mean() or 1) ** -0.5)
+        return view, view.transform(self.X)
+
+    def _units(self, name: str, scaling: str, settings: UnitSettings) -> Tried:
+        return self._by_folds(
+            name, scaling, settings.C, lambda X, Y: pipeline.fit_scorer(settings, X, Y, self.threads)
+        )
+
+    def _by_folds(
+        self, name: str, scaling: str, C: float, fit: Callable[[sp.csr_array, sp.csr_array], Ranker]
+    ) -> Tried:
+        X, Y = self.view(scaling)[1], self.Y
+        rankings = [
+            rank(fit(X[kept], Y[kept]), X[held], self.depth, self.threads) for kept, held in self.splits
+        ]
+        return self._note(name, scaling, C, Ranking.join(rankings), lambda: fit(X, Y))
+
+    def _note(
+        self, name: str, scaling: str, C: float, ranking: Ranking, refit: Callable[[], Ranker]
+    ) -> Tried:
+        name = name if scaling == "none" else f"{name} on {scaling}"
+        self.tried.append(Tried(name, scaling, C, ranking, self.judge(ranking)[0], refit))
+        return self.tried[-1]

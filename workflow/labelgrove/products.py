@@ -1,0 +1,45 @@
+"""Dense products of sparse matrices."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.arrays import owners, unpack
+from labelgrove.kernel import kernel
+
+
+def mostly_zero(X: sp.csr_array) -> bool:
+    """Is the sparse product quicker than BLAS?"""
+    return 5 * X.nnz < X.shape[0] * X.shape[1]
+
+
+def product(A: sp.csr_array, B: sp.csr_array, lower_only: bool = False) -> np.ndarray:
+    """A B in float64, or only its lower triangle."""
+    return _multiply(*unpack(A), *unpack(B), B.shape[1], lower_only)
+
+
+def squared_norms(X: sp.csr_array) -> np.ndarray:
+    return np.bincount(owners(X.indptr), np.square(X.data, dtype=np.float64), X.shape[0])
+
+
+@kernel
+def _multiply(
+    a_ptr: np.ndarray,
+    a_columns: np.ndarray,
+    a_values: np.ndarray,
+    b_ptr: np.ndarray,
+    b_columns: np.ndarray,
+    b_values: np.ndarray,
+    width: int,
+    lower_only: bool,
+) -> np.ndarray:
+    """The product of two sparse matrices, as a dense one."""
+    result = np.zeros((len(a_ptr) - 1, width))
+    for i in range(len(result)):
+        line, last = result[i], i if lower_only else width
+        for p in range(a_ptr[i], a_ptr[i + 1]):
+            value, inner = np.float64(a_values[p]), a_columns[p]
+            for q in range(b_ptr[inner], b_ptr[inner + np.uint32(1)]):
+                if b_columns[q] > last:
+                    break
+                line[b_columns[q]] += value * b_values[q]
+    return result
