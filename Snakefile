@@ -26,11 +26,5 @@ rule all:
     default_target: True
     input:
         targets(),
-
-
-onsuccess:
-    show_results()
-
-
-onerror:
-    show_failures()
+    message:
+        "all results"

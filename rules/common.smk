@@ -1,30 +1,18 @@
 # Every job runs a recipe, whose hash is the `key` in its output's path. labelgrove.schedule derives the
 # recipes from the config; this file shows them to Snakemake.
 
-import sys
-from contextlib import contextmanager
+from snakemake.settings.types import DeploymentMethod, RerunTrigger
 
-from snakemake.settings.types import DeploymentMethod
-
-from labelgrove.errors import LabelgroveError
-from labelgrove.schedule.environment import prepare_environment
+from labelgrove.schedule.environment import job_command, pinned_versions
 from labelgrove.schedule.recipes import KEY, STORE, Book, output_of
+from labelgrove.schedule.stopping import plain_errors
 
 ENVIRONMENT = HOME / "envs/labelgrove.yaml"
 CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 LOG = f"{STORE}/logs/{{key}}.log"
-COMMAND = "python -P -m labelgrove.jobs {params.key} {threads} 2>&1 | tee {log} >&2"
+COMMAND = f"{job_command(CONDA)} {{params.key}} {{threads}} 2>&1 | tee {{log}} >&2"
 
-book = Book(software=(HOME / "envs/requirements.txt").read_text() if CONDA else "")
-prepare_environment(CONDA)
-
-
-@contextmanager
-def plain_errors():
-    try:
-        yield
-    except LabelgroveError as error:
-        sys.exit(f"Error: {error}")
+book = Book(pinned_versions(ENVIRONMENT) if CONDA else {})
 
 
 def wait_for(recipe):
@@ -40,13 +28,35 @@ if workflow.is_main_process:
         current = Run(config, HOME / "config.yaml", given.configfiles, given.config, book, wait_for)
 
 
+def forced():
+    return workflow.dag_settings.forceall or workflow.dag_settings.forcerun
+
+
+def begin():
+    """Only once the DAG is being built is it known whether jobs will run, and where."""
+    if current.begun or not workflow.executor_plugin:
+        return
+    local = not workflow.dryrun and workflow.local_exec
+    if local:
+        # The rate limit leaves a timer behind for each job, and each pass weighs every waiting job.
+        workflow.scheduling_settings.max_jobs_per_timespan = None
+        workflow.scheduling_settings.subsample = max(16, 2 * workflow.cores)
+    current.begin(workflow.dryrun, warm=local and not CONDA)
+    if forced():
+        current.expect_work()
+
+
 def targets():
     def as_input(target):
         def files(wildcards):
             with plain_errors():
-                if workflow.executor_plugin and not workflow.dryrun:
-                    current.begin(warm=workflow.local_exec and not CONDA)
-                return target()
+                begin()
+                try:
+                    return list(map(ancient, target()))
+                finally:  # also while a checkpoint is awaited
+                    # A plain name in results/ says nothing of what it was made from.
+                    if current.outdated:
+                        workflow.dag.forcefiles.update(current.outdated_outputs(wildcards.get("name")))
 
         return files
 
@@ -55,7 +65,12 @@ def targets():
 
 def inputs(wildcards):
     """The key covers the inputs' content, so their times mean nothing."""
-    return list(map(ancient, book[wildcards.key].inputs))
+    recipe = book[wildcards.key]
+    # What lies behind a finished job stays out of the DAG, unless Snakemake was asked to look at it.
+    plain_run = workflow.executor_plugin and not forced() and workflow.rerun_triggers <= {RerunTrigger.MTIME}
+    if plain_run and recipe.finished and recipe.stage != "publish":
+        return []
+    return list(map(ancient, recipe.inputs))
 
 
 def threads(wildcards):
@@ -68,15 +83,6 @@ def mem_mb(wildcards, attempt):
 
 def runtime(wildcards, attempt):
     return book[wildcards.key].cost.runtime(attempt)
-
-
-def show_results():
-    print(current.summary())
-
-
-def show_failures():
-    for failure in current.failures():
-        print(failure, file=sys.stderr)
 
 
 wildcard_constraints:

@@ -4,9 +4,8 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from labelgrove.atomic import remove
 from labelgrove.errors import LabelgroveError
-from labelgrove.schedule.store import LATEST, lock_store, unused
+from labelgrove.schedule.store import LATEST, discard, lock_store, unused
 
 
 def main(arguments: Namespace) -> None:
@@ -18,8 +17,7 @@ def main(arguments: Namespace) -> None:
         sizes.append(sum(file.lstat().st_size for file in (path, *path.rglob("*"))))
         print(f"{sizes[-1] / 1e6:9.2f} MB  {path}")
         if not arguments.dry_run:
-            remove(path)
+            discard(path)
     lock.release()
-    print(
-        f"{'Would remove' if arguments.dry_run else 'Removed'} {len(sizes)} outputs, {sum(sizes) / 1e6:,.1f} MB."
-    )
+    done = "Would remove" if arguments.dry_run else "Removed"
+    print(f"{done} {len(sizes)} outputs, {sum(sizes) / 1e6:,.1f} MB.")

@@ -11,15 +11,15 @@ import numpy as np
 from labelgrove import archive, clock
 from labelgrove.atomic import staged
 from labelgrove.schedule.fingerprint import KEY_LENGTH
-from labelgrove.schedule.recipes import STORE
+from labelgrove.schedule.recipes import BLOBS
 from labelgrove.sql import Table, connect
 
 
 def put(value: Any) -> str:
-    """Store `value`. Jobs that read it are keyed by this path, so they outlive edits that leave it the same."""
+    """Store `value`. Its readers are keyed by this path, so they outlive edits that leave it the same."""
     content = io.BytesIO()
     archive.dump(value, content)
-    path = Path(STORE, "blobs", hashlib.sha256(content.getbuffer()).hexdigest()[:KEY_LENGTH] + ".npz")
+    path = Path(BLOBS, hashlib.sha256(content.getbuffer()).hexdigest()[:KEY_LENGTH] + ".npz")
     if not path.exists():
         with staged(path) as temporary:
             temporary.write_bytes(content.getbuffer())

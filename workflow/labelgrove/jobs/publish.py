@@ -6,7 +6,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from labelgrove.atomic import remove, staged
+from labelgrove.atomic import staged
+from labelgrove.schedule.fingerprint import file_sha256
 from labelgrove.schedule.recipes import Recipe
 
 if TYPE_CHECKING:
@@ -49,9 +50,8 @@ def is_current(recipe: Recipe) -> bool:
     return record["key"] == recipe.key and untouched and not _OUTDATED.exists()
 
 
-def withdraw(recipe: Recipe) -> None:
-    """Have Snakemake run this job again, although it once did."""
-    remove(Path(recipe.output))
+def published_names() -> list[str]:
+    return sorted(_record()["files"])
 
 
 def mark_outdated() -> None:
@@ -68,6 +68,6 @@ def _write_record(key: str, files: dict) -> None:
         temporary.write_text(json.dumps({"key": key, "files": files}))
 
 
-def _stamp(name: str) -> list[int] | None:
+def _stamp(name: str) -> str | None:
     path = RESULTS / name
-    return [path.stat().st_size, path.stat().st_mtime_ns] if path.exists() else None
+    return file_sha256(path) if path.exists() else None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from labelgrove.atomic import staged
 from labelgrove.errors import LabelgroveError
-from labelgrove.schedule.fingerprint import file_sha256, source_hash
+from labelgrove.schedule.fingerprint import file_sha256, software_hash
 from labelgrove.schedule.recipes import STORED, Recipe
 
 
@@ -39,7 +39,7 @@ def preload() -> None:
     limit_threads(1)
     for stage in ("plan", "train", "route", "tune", "predict", "evaluate"):
         import_module(f"labelgrove.jobs.{stage}")
-        source_hash(stage)
+        software_hash(stage)
     import_module("labelgrove.kernel").load_cached()
     with import_module("labelgrove.threads").serial_blas():
         pass
@@ -74,7 +74,7 @@ def _check_unchanged(recipe: Recipe) -> None:
     for name, place in recipe.places.items():
         if not STORED.match(place) and not name.startswith(file_sha256(place)):
             raise LabelgroveError(f"{place} changed during the run. Run again.")
-    if source_hash(recipe.stage) != recipe.source:
+    if software_hash(recipe.stage) != recipe.software:
         raise LabelgroveError(
-            "labelgrove's source changed during the run, or differs on this node. Run again."
+            "labelgrove or a library changed during the run, or differs on this node. Run again."
         )

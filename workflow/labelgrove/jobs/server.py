@@ -6,6 +6,7 @@ The job's own command hands over its output streams and waits. If that command i
 import os
 import socket
 import sys
+from pathlib import Path
 
 ADDRESS = "LABELGROVE_JOB_SERVER"
 
@@ -26,22 +27,23 @@ def start() -> None:
     import subprocess
     import tempfile
 
-    folder = tempfile.TemporaryDirectory(prefix="labelgrove-")  # only this user can reach the socket
+    folder = Path(tempfile.mkdtemp(prefix="labelgrove-"))  # only this user can reach the socket
     with socket.socket(socket.AF_UNIX) as listener:
         try:
-            listener.bind(f"{folder.name}/jobs")
+            listener.bind(f"{folder}/jobs")
         except OSError:  # the path is too long for a socket: jobs start on their own
+            folder.rmdir()
             return
         listener.listen(1024)
         command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
-    os.environ[ADDRESS] = f"{folder.name}/jobs"
-    atexit.register(folder.cleanup)
+    os.environ[ADDRESS] = f"{folder}/jobs"
     atexit.register(process.communicate)
 
 
 def _serve(listener: socket.socket) -> None:
     import select
+    import shutil
     import signal
 
     from labelgrove.jobs.runner import preload
@@ -59,6 +61,7 @@ def _serve(listener: socket.socket) -> None:
     for pid in children:
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
+    shutil.rmtree(Path(listener.getsockname()).parent)
 
 
 def _work(connection: socket.socket) -> None:
@@ -67,8 +70,10 @@ def _work(connection: socket.socket) -> None:
     from labelgrove.jobs.runner import run_job
 
     def die_with_command() -> None:
-        connection.recv(1)
-        os._exit(1)
+        try:
+            connection.recv(1)
+        finally:
+            os._exit(1)
 
     try:
         arguments, streams, *_ = socket.recv_fds(connection, 1024, 2)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from annotated_types import Interval, MinLen
 
 from labelgrove.errors import ConfigError
+from labelgrove.ingest.keywords import check_options
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.methods.settings import Count, Settings
 
@@ -14,7 +15,8 @@ Name = Annotated[str, MinLen(1)]
 Files = str | Annotated[list[str], MinLen(1)] | None
 RankedMetric = Literal[
     "micro_f1", "macro_f1", "example_f1", "subset_accuracy", "hamming_loss",
-    "micro_precision", "macro_precision", "example_precision", "micro_recall", "macro_recall", "example_recall",
+    "micro_precision", "macro_precision", "example_precision",
+    "micro_recall", "macro_recall", "example_recall",
     "precision_at_1", "precision_at_3", "precision_at_5", "ndcg_at_1", "ndcg_at_3", "ndcg_at_5",
 ]  # fmt: skip
 
@@ -47,6 +49,7 @@ class DatasetConfig(ReadOptions):
             raise ConfigError("give either `path`, or both `train` and `test`.")
         if shared := set(listed(self.train)) & set(listed(self.test)):
             raise ConfigError(f"{shared.pop()} is in both `train` and `test`.")
+        check_options(self)
 
     @property
     def options(self) -> dict[str, Any]:

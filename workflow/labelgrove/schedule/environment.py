@@ -1,20 +1,32 @@
-"""What a job's shell needs in order to find this package."""
+"""The Python that jobs run in: Snakemake's own, or the conda environment."""
 
 import os
 import sys
 from pathlib import Path
 
+import yaml
+
+from labelgrove.atomic import staged
 from labelgrove.schedule.fingerprint import PACKAGE
 from labelgrove.schedule.recipes import STORE
 
+_PYTHON = "python -P -m labelgrove.jobs"
 
-def prepare_environment(conda: bool) -> None:
-    """Let `python` in a job find this package, without a path in the command, which `--cache` would hash."""
-    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    if conda:  # the link's folder holds this package alone, so that the environment's libraries are used
-        link = Path(STORE, "python", "labelgrove").absolute()
-        if link.resolve() != PACKAGE:
-            link.parent.mkdir(parents=True, exist_ok=True)
+
+def job_command(conda: bool) -> str:
+    """Let `python` in a job find this package, with no absolute path, which `--cache` would hash."""
+    if not conda:
+        os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        return _PYTHON
+    # The link's folder holds this package alone, so that the environment's libraries are used.
+    link = Path(STORE, "python", "labelgrove")
+    if link.resolve() != PACKAGE:
+        with staged(link) as temporary:
+            temporary.symlink_to(PACKAGE)
             link.unlink(missing_ok=True)
-            link.symlink_to(PACKAGE)
-        os.environ["PYTHONPATH"] = str(link.parent)
+    return f"PYTHONPATH={link.parent} {_PYTHON}"
+
+
+def pinned_versions(environment: Path) -> dict[str, str]:
+    dependencies = yaml.safe_load(environment.read_bytes())["dependencies"]
+    return dict(pin.split("==") for entry in dependencies if isinstance(entry, dict) for pin in entry["pip"])

@@ -37,7 +37,7 @@ class Experiments:
             setattr(self, step, cache(getattr(self, step)))
 
     def read(self, checkpoint: Recipe) -> Any:
-        if checkpoint.key in self.awaited or not Path(checkpoint.output).exists():
+        if checkpoint.key in self.awaited or not checkpoint.finished:
             self.awaited.add(checkpoint.key)
             self._wait_for(checkpoint)
         return json.loads(Path(checkpoint.output, f"{checkpoint.stage}.json").read_text(encoding="utf-8"))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Callable
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -68,17 +69,16 @@ def _imports(stage: str) -> dict[str, str]:
     return found
 
 
-def source_hash(stage: str) -> str:
-    """It covers every module that the stage imports, directly or not."""
-    return digest(_imports(stage))
+installed_version = cache(metadata.version)
 
 
-def library_versions(stage: str) -> dict[str, str]:
+@cache
+def software_hash(stage: str, version: Callable[[str], str] = installed_version) -> str:
+    """It covers every module that the stage imports, directly or not, and those libraries' versions."""
     used = {name.partition(".")[0] for name in _imports(stage)}
-    return {library: version(library) for name, library in LIBRARIES.items() if name in used}
-
-
-version = cache(metadata.version)
+    return digest(
+        [_imports(stage), [version(library) for name, library in LIBRARIES.items() if name in used]]
+    )
 
 
 @cache

@@ -19,7 +19,6 @@ from labelgrove.schedule.config import (
     Synthetic,
     TaggerConfig,
     Training,
-    listed,
 )
 
 MAX_METHODS = 1000
@@ -83,7 +82,8 @@ def _methods(entry: Any, number: int, datasets: list[str], config: Config) -> It
     if not isinstance(kind, str) or kind not in KINDS:
         raise ConfigError(f"{where}: {unknown('method', kind, KINDS)}")
     family, sweep = str(parameters.pop("name", kind)), parameters.pop("sweep", None) or {}
-    own = listed(parameters.pop("datasets", None)) or datasets
+    own = parameters.pop("datasets", None) or datasets
+    own = own if isinstance(own, list) else [own]
     for name in own:
         if name not in datasets:
             raise ConfigError(f"{where}: {unknown('data set', name, datasets)}")

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from labelgrove.atomic import staged
-from labelgrove.schedule.fingerprint import KEY_LENGTH, digest, library_versions, source_hash
+from labelgrove.schedule.fingerprint import KEY_LENGTH, digest, installed_version, software_hash
 
 STORE = ".labelgrove"
+BLOBS = f"{STORE}/blobs"
 KEY = f"[0-9a-f]{{{KEY_LENGTH}}}"
 STORED = re.compile(rf"{re.escape(STORE)}/\w+/{KEY}(?:\.npz)?")
 _SINGLE_FILE = ("train", "route", "tune", "search")
@@ -43,7 +44,7 @@ class Cost:
 class Recipe:
     stage: str
     key: str
-    source: str
+    software: str
     arguments: dict[str, Any]
     # These do not change the result, so the key leaves them out.
     title: str
@@ -69,18 +70,26 @@ class Recipe:
         return output_of(self.stage, self.key)
 
     @property
+    def finished(self) -> bool:
+        return Path(self.output).exists()
+
+    @property
     def inputs(self) -> list[str]:
-        outside = [place for place in self.places.values() if not STORED.match(place)]
-        return sorted({*STORED.findall(json.dumps([self.arguments, self.places], default=str)), *outside})
+        """The outputs of other jobs. Blobs and the user's files exist before a recipe can name them."""
+        named = STORED.findall(json.dumps([self.arguments, self.places], default=str))
+        return sorted({path for path in named if not path.startswith(BLOBS)})
 
 
 class Book:
     """The recipes of one run. A cluster job, which has no book, reads its recipe from the store."""
 
-    def __init__(self, software: str = "") -> None:
+    def __init__(self, pins: dict[str, str]) -> None:
         self.recipes: dict[str, Recipe] = {}
-        self.software = software  # stands for the libraries' versions, where jobs have their own environment
+        self.pins = pins  # the libraries' versions, where jobs have an environment of their own
         self.record: Path | None = None
+
+    def version(self, library: str) -> str:
+        return self.pins.get(library) or installed_version(library)
 
     def start_recording(self, record: Path) -> None:
         """From now on recipes are stored, for jobs to read, and their keys are listed in `record`."""
@@ -94,7 +103,7 @@ class Book:
             recipe.write()
             with self.record.open("a") as record:
                 print(recipe.key, file=record)
-            if not Path(recipe.output).exists():
+            if not recipe.finished:
                 Path(recipe.output).unlink(missing_ok=True)  # a link into a shared cache that was emptied
 
     def add(
@@ -107,13 +116,11 @@ class Book:
         salt: Any = "",
         **arguments: Any,
     ) -> Recipe:
+        software = software_hash(stage, self.version)
         # A download is checked against its hash, so no change of code can alter it.
-        code = "" if stage == "fetch" else [source_hash(stage), self.software or library_versions(stage)]
-        key = digest([stage, code, salt, arguments])
+        key = digest([stage, "" if stage == "fetch" else software, salt, arguments])
         if key not in self.recipes:
-            recipe = self.recipes[key] = Recipe(
-                stage, key, source_hash(stage), arguments, title, cost, places or {}
-            )
+            recipe = self.recipes[key] = Recipe(stage, key, software, arguments, title, cost, places or {})
             self._store(recipe)
         return self.recipes[key]
 

@@ -12,7 +12,7 @@ import yaml
 from labelgrove.errors import ConfigError
 from labelgrove.schedule.config import TaggerConfig, listed
 from labelgrove.schedule.experiments import Experiments, Purpose
-from labelgrove.schedule.fingerprint import LIBRARIES, version
+from labelgrove.schedule.fingerprint import LIBRARIES
 from labelgrove.schedule.loading import resolved
 from labelgrove.schedule.published import read_published
 from labelgrove.schedule.recipes import Cost, Recipe
@@ -33,7 +33,8 @@ class Results:
                     raise
                 names = ", ".join(Path(path).name for path in dataset.all_files())
                 self.skipped[dataset.name] = (
-                    f"Its files ({names}) were not supplied. Give their folder with --config 'folders={{{dataset.name}: FOLDER}}'."
+                    f"Its files ({names}) were not supplied. "
+                    f"Give their folder with --config 'folders={{{dataset.name}: FOLDER}}'."
                 )
         self.pairs = [
             (dataset, name)
@@ -132,7 +133,8 @@ class Results:
             )
         ]
         facts += [
-            (f"version {name}", version(name)) for name in ("labelgrove", "snakemake", *LIBRARIES.values())
+            (f"version {name}", self.book.version(name))
+            for name in ("labelgrove", "snakemake", *LIBRARIES.values())
         ]
         return [(key, value) for key, value in facts if value is not None]
 

@@ -3,17 +3,20 @@
 import atexit
 import os
 import shlex
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from labelgrove.jobs import publish, server
+from labelgrove.schedule import closing
 from labelgrove.schedule.experiments import Experiments
 from labelgrove.schedule.loading import load_config
-from labelgrove.schedule.recipes import STORE, Book, Recipe
+from labelgrove.schedule.recipes import Book, Recipe
 from labelgrove.schedule.results import Results
 from labelgrove.schedule.sources import Sources
 from labelgrove.schedule.store import LATEST, lock_store
@@ -30,7 +33,7 @@ class Run:
         wait_for: Callable[[Recipe], None],
     ) -> None:
         """Check the config and its files. Nothing is written until `begin`."""
-        self.book, self.started, self._warm = book, time.time(), False
+        self.book, self.begun, self.outdated, self._warm = book, False, False, False
         self._publish: Recipe | None = None
         checked = load_config(config, yaml.safe_load(demo.read_bytes()))
         sources = Sources(checked, [path.parent for path in config_files], book)
@@ -42,51 +45,41 @@ class Run:
     def targets(self) -> list[Callable[[], list[str]]]:
         return [*self.results.evaluations(), self._published]
 
-    def begin(self, warm: bool) -> None:
-        """Make it a real run. With `warm`, jobs are forked from a process that has the libraries loaded."""
-        if not self.book.record:
+    def begin(self, dry: bool, warm: bool) -> None:
+        """With `warm`, jobs are forked from a process that has the libraries loaded."""
+        self.begun, self._warm = True, warm
+        if not dry:
             atexit.register(lock_store().release)
             self.book.start_recording(LATEST)
-            self._warm = warm
+        # Snakemake's own hooks stay silent in a module, and when there is nothing to do.
+        atexit.register(self._close, Path.cwd(), dry, time.time())
 
     def _published(self) -> list[str]:
         if not self._publish:
             try:
                 self._publish = self.results.publish()
-            finally:  # also while a plan is awaited
-                if not (self._publish and publish.is_current(self._publish)):
-                    self._expect_work()
+            finally:  # also while a checkpoint is awaited
+                if not (self._publish and self._publish.finished and publish.is_current(self._publish)):
+                    self.expect_work()
         return [self._publish.output]
 
-    def _expect_work(self) -> None:
-        if self._publish:
-            publish.withdraw(self._publish)
-        if self.book.record:
+    def expect_work(self) -> None:
+        if not self.outdated and self.book.record:
             publish.mark_outdated()
             if self._warm:
-                self._warm = False
                 server.start()
+        self.outdated = True
 
-    def summary(self) -> str:
-        if not (self._publish and publish.is_current(self._publish)):  # only some jobs were asked for
-            return ""
-        folder = publish.RESULTS.absolute()
-        lines = [(folder / "summary.txt").read_text(encoding="utf-8"), f"Report: {folder / 'report.html'}"]
-        if self.results.config.tagger:
-            lines += [
-                f"Model:  {folder / 'model.lgm'}",
-                *(f"Tags:   {path}" for path in sorted(folder.glob("predictions/*"))),
-            ]
-        return "\n" + "\n".join(lines)
+    def outdated_outputs(self, result: str | None) -> list[str]:
+        """What must be made again although it may exist, given the name asked for in results/."""
+        outputs = [self._publish.output] if self._publish else []
+        return [*outputs, str(publish.RESULTS / result)] if result else outputs
 
-    def failures(self) -> list[str]:
-        """The last line that each failed job of this run printed."""
-        found = []
-        for recipe in self.book.recipes.values():
-            log = Path(STORE, "logs", f"{recipe.key}.log")
-            if not Path(recipe.output).exists() and log.exists() and log.stat().st_mtime >= self.started - 1:
-                last = log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
-                found.append(
-                    f"{recipe.stage} {recipe.title}: {last or 'stopped with no message; was it out of memory?'}"
-                )
-        return found
+    def _close(self, folder: Path, dry: bool, started: float) -> None:
+        with chdir(folder):
+            if dry:
+                print(closing.not_yet_known(self.book), end="")
+            elif self._publish and publish.is_current(self._publish):
+                print(closing.summary())
+            else:
+                print(closing.failures(self.book, started), end="", file=sys.stderr)

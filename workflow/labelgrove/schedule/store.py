@@ -6,6 +6,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from labelgrove.atomic import remove
 from labelgrove.errors import LabelgroveError
 from labelgrove.schedule.recipes import KEY, STORE
 
@@ -26,7 +27,7 @@ def lock_store() -> BaseFileLock:
 
 
 def unused() -> Iterator[Path]:
-    """Keyed files that the latest run did not need, and leftovers of killed jobs. Manifests precede their blobs."""
+    """What the latest run did not need, and leftovers of killed jobs. Manifests precede their blobs."""
     live = set(LATEST.read_text().split()) if LATEST.exists() else set()
     for manifest in (*Path(STORE).glob("split/*/split.json"), *Path(STORE).glob("plan/*/plan.json")):
         if manifest.parent.name in live:
@@ -37,3 +38,8 @@ def unused() -> Iterator[Path]:
             match = re.fullmatch(rf"(\.tmp-\w+-)?({KEY})(\.npz|\.json|\.log)?", path.name)
             if match and (match[1] or match[2] not in live):
                 yield path
+
+
+def discard(path: Path) -> None:
+    """A folder is renamed first, since one that is half removed would pass for a finished output."""
+    remove(path if path.name.startswith(".") else path.rename(path.with_name(f".tmp-old-{path.name}")))
