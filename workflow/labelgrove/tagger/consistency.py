@@ -1,41 +1,49 @@
 """Check that a loaded model's arrays fit together, since the kernels index them without checks."""
 
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
 from labelgrove.arrays import owners
+from labelgrove.combine.average import Average
 from labelgrove.combine.model import Model
 from labelgrove.combine.routers import ClassifierRouter, RidgeRouter, TreeRouter
+from labelgrove.combine.similarity import Neighbours, Regression
 from labelgrove.plan.plan import Plan
+from labelgrove.split.scaling import Scaler
 from labelgrove.train.units import Units
 from labelgrove.train.weights import Weights
 
 
-def check_model(model: Model) -> None:
-    _require(model.depth >= 1, "depth")
-    _check(model.scorer, model.n_features, model.n_labels)
-
-
-def _check(part: Any, n_features: int, n_labels: int) -> None:
-    """`part` reads `n_features` columns and writes `n_labels`."""
-    if isinstance(part, RidgeRouter):
+def check_fit(part: Any, n_features: int, n_labels: int) -> None:
+    """Raise ValueError unless `part` can read `n_features` columns and write `n_labels`."""
+    if isinstance(part, Model):
+        _require((part.n_features, part.n_labels) == (n_features, n_labels) and part.depth >= 1, "sizes")
+        check_fit(part.scorer, n_features, n_labels)
+    elif isinstance(part, Scaler):
+        _require(_below(part.centred, n_features), "scaling")
+    elif isinstance(part, Average):
+        _require(part.label_rows.shape == (n_labels,) and 1 <= part.depth <= n_labels, "average")
+        for inner in (part.view.scaler, *part.members):
+            check_fit(inner, n_features, n_labels)
+    elif isinstance(part, Regression):
+        count, width = part.landmarks.rows.shape
+        _require(width == n_features and part.weights.shape == (count, n_labels), "landmarks")
+    elif isinstance(part, Neighbours):
+        _require((*part.columns.shape, n_labels) == (n_features, *part.Y.shape), "neighbours")
+    elif isinstance(part, RidgeRouter):
         _require(part.V.shape == (n_features, n_labels) and part.intercept.shape == (n_labels,), "router")
     elif isinstance(part, TreeRouter):
         _check_plan(part.members)
         _require(part.members.n_units == n_labels, "router")
-        _check(part.tree, n_features, part.members.n_labels)
+        check_fit(part.tree, n_features, part.members.n_labels)
     elif isinstance(part, ClassifierRouter):
-        _check(part.classifiers, n_features, n_labels)
-    elif hasattr(part, "units"):
+        check_fit(part.classifiers, n_features, n_labels)
+    elif part is not None:
         _check_plan(part.plan)
         _require(part.plan.n_labels == n_labels and getattr(part, "beam_width", 1) >= 1, "plan")
         _check_units(part.units, part.plan, n_features)
-        _check(getattr(part, "router", None), n_features, part.plan.n_units)
-    elif is_dataclass(part) or isinstance(part, list):
-        for inner in part if isinstance(part, list) else (getattr(part, f.name) for f in fields(part)):
-            _check(inner, n_features, n_labels)
+        check_fit(getattr(part, "router", None), n_features, part.plan.n_units)
 
 
 def _check_plan(plan: Plan) -> None:

@@ -9,7 +9,7 @@ import labelgrove
 from labelgrove import archive
 from labelgrove.atomic import staged
 from labelgrove.errors import ModelError
-from labelgrove.tagger.consistency import check_model
+from labelgrove.tagger.consistency import check_fit
 from labelgrove.tagger.tagger import Tagger
 
 
@@ -36,13 +36,11 @@ def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
     try:
         saved = archive.load(Path(path), trusted)
         if isinstance(saved, Tagger):
-            model, sizes = saved.model, (saved.model.n_features, len(saved.label_names))
+            check_fit(saved.transformer.scaler, saved.transformer.schema.number_count, 0)
+            check_fit(saved.model, saved.model.n_features, len(saved.label_names))
         else:
             saved = _estimator(saved["estimator"], saved["state"])
-            model, sizes = saved.model_, (saved.n_features_in_, len(saved.classes_))
-        if sizes != (model.n_features, model.n_labels):
-            raise ValueError("its sizes do not fit together")
-        check_model(model)
+            check_fit(saved.model_, saved.n_features_in_, len(saved.classes_))
     except (ModelError, MemoryError, PermissionError):
         raise
     except Exception as error:  # a damaged zip file can fail in any of a dozen ways

@@ -61,7 +61,8 @@ class Tagger:
             yield self._tags(features, None if first.ids is None else features.ids, done, top_k, threads)
             done += len(features)
         if not done:
-            ids = pl.Series(self.transformer.schema.id or "row", dtype=pl.String)
+            name = reading.get("id") or self.transformer.schema.id
+            ids = pl.Series(name or "row", dtype=pl.String if name else pl.Int64)
             yield _table(ids, pl.Series(dtype=pl.List(pl.String)), pl.Series(dtype=pl.List(pl.Float64)))
 
     def _options(self, reading: dict[str, Any]) -> ReadOptions:

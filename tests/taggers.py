@@ -1,0 +1,58 @@
+"""A tiny text data set, and taggers fitted in memory.
+
+`python tests/taggers.py` writes the models in tests/tagger/version_1/ and their predictions.
+"""
+
+import tempfile
+from itertools import combinations
+from pathlib import Path
+
+import polars as pl
+
+import labelgrove as lg
+from labelgrove.ingest.options import ReadOptions
+from labelgrove.split.features import FeatureTransformer
+from labelgrove.tagger.tagger import Tagger
+
+WORDS = {"tea": "green leaves", "coffee": "dark beans", "cake": "sweet icing", "soup": "hot broth"}
+NEW = {
+    "id": ["a", "b", "c"],
+    "note": ["dark beans, please", "hot broth and sweet icing", ""],
+    "price": [2, 5, None],
+}
+VERSION_1 = Path(__file__).parent / "tagger/version_1"
+KEPT = {"auto": lg.AutoClassifier, "frakel": lg.FastRAkEL, "homer": lambda: lg.HOMER(k=2)}
+
+
+def orders(names=tuple(WORDS)):
+    """Orders of one or two things, with `names` for their tags."""
+    menu = list(zip(names, WORDS.values(), strict=True))
+    chosen = [*combinations(menu, 1), *combinations(menu, 2)] * 4
+    return pl.DataFrame(
+        {
+            "id": [f"o{number}" for number in range(len(chosen))],
+            "note": [" and ".join(words for _, words in things) for things in chosen],
+            "price": [2 * len(things) + number % 3 / 2 for number, things in enumerate(chosen)],
+            "tags": ["|".join(name for name, _ in things) for things in chosen],
+        }
+    )
+
+
+def fit_tagger(estimator, path, **options):
+    data = lg.read_dataset(path, **options)
+    transformer, X = FeatureTransformer.fit_transform(data.features)
+    model = estimator.fit(X, data.Y).model_
+    return Tagger(estimator.kind, data.label_names, ReadOptions(**options), transformer, model)
+
+
+def fit_on_orders(estimator, frame):
+    with tempfile.TemporaryDirectory() as folder:
+        frame.write_csv(path := Path(folder, "orders.csv"))
+        return fit_tagger(estimator, path, labels="tags", text=["note"], tag_separator="|")
+
+
+if __name__ == "__main__":
+    for name, make in KEPT.items():
+        tagger = fit_on_orders(make(), orders())
+        lg.save_model(tagger, VERSION_1 / f"{name}.lgm")
+        pl.concat([tagger.tag(NEW), tagger.tag(NEW, top_k=2)]).write_ndjson(VERSION_1 / f"{name}.jsonl")
