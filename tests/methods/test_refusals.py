@@ -84,7 +84,7 @@ def test_bad_k_for_predict_top(k):
         (lg.FastRAkEL(alpha=0), "alpha is 0"),
         (lg.FastRAkEL(inner_folds=1), "inner_folds is 1"),
         (lg.FastRAkEL(vote_over="some"), "vote_over is 'some'"),
-        (lg.FastRAkEL(router="rigde"), "'rigde'.*ridge"),
+        (lg.FastRAkEL(router="rigde"), "ridge.*'rigde'"),
         (lg.HOMER(k=1), "k is 1"),
         (lg.HOMER(clustering="given"), "needs a hierarchy"),
     ],

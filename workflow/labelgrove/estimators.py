@@ -51,7 +51,7 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         features, labels = self._features(X, reset=True), as_labels(Y)
         if features.shape[0] != labels.shape[0] or 0 in labels.shape:
             raise DataError(
-                f"X and Y need the same rows, at least one, and a label; got {features.shape} and {labels.shape}."
+                f"X and Y need the same rows and a label at least; got {features.shape} and {labels.shape}."
             )
         fit = auto.fit if self.kind == "auto" else pipeline.fit
         self.model_ = fit(settings, features, labels, count_threads(self.n_jobs))
@@ -122,7 +122,7 @@ class BinaryRelevance(MultiLabelClassifier, BinaryRelevanceSettings):
     """One classifier per label.
 
     `learner` is "svm", "logistic", "naive_bayes" or a scikit-learn classifier, and `C` the inverse
-    regularisation of the first two. `threshold` is a number, or "global" or "per_label" to tune it for `metric`.
+    regularisation of the first two. `threshold` is a number; "global" or "per_label" tunes it for `metric`.
     """
 
 

@@ -13,7 +13,7 @@ def mostly_zero(X: sp.csr_array) -> bool:
 
 
 def product(A: sp.csr_array, B: sp.csr_array, lower_only: bool = False) -> np.ndarray:
-    """A B in float64, or only its lower triangle."""
+    """A B in float64. Where A is B's transpose, the lower triangle may be enough."""
     return _multiply(*unpack(A), *unpack(B), B.shape[1], lower_only)
 
 
@@ -34,12 +34,12 @@ def _multiply(
 ) -> np.ndarray:
     """The product of two sparse matrices, as a dense one."""
     result = np.zeros((len(a_ptr) - 1, width))
+    stop = (b_ptr[:-1] if lower_only else b_ptr[1:]).copy()
     for i in range(len(result)):
-        line, last = result[i], i if lower_only else width
+        line = result[i]
         for p in range(a_ptr[i], a_ptr[i + 1]):
             value, inner = np.float64(a_values[p]), a_columns[p]
-            for q in range(b_ptr[inner], b_ptr[inner + np.uint32(1)]):
-                if b_columns[q] > last:
-                    break
+            stop[inner] += lower_only  # row `inner` of B has just reached column i
+            for q in range(b_ptr[inner], stop[inner]):
                 line[b_columns[q]] += value * b_values[q]
     return result

@@ -38,7 +38,7 @@ def grow(n_labels: int, divide: Divide, threads: int = 1) -> Plan:
 
 
 def automatic_children(n_labels: int, all_labels: int) -> int:
-    """For a node of `n_labels`. Wide, shallow trees are the most accurate, and the solver makes them cheap."""
+    """For a node of `n_labels`. Wide, shallow trees rank best, and the solver makes them cheap."""
     last_width = LANES * min(max(1, round(2 * math.sqrt(all_labels) / LANES)), 10)
     if n_labels <= last_width:
         return n_labels

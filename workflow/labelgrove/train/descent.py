@@ -140,6 +140,21 @@ def _mark_positives(dual: np.ndarray, position: np.ndarray, ptr: np.ndarray, pos
 
 
 @kernel
+def _dot(
+    columns: np.ndarray, values: np.ndarray, start: int, stop: int, weights: np.ndarray, zero: Any
+) -> Any:
+    """Two running sums, so that each addition need not wait for the last."""
+    even, odd, p, one = zero, zero, np.uint64(start), np.uint64(1)
+    while p + one < stop:
+        even = fma(values[p], load(weights, columns[p], zero), even)
+        odd = fma(values[p + one], load(weights, columns[p + one], zero), odd)
+        p += one + one
+    if p < stop:
+        even = fma(values[p], load(weights, columns[p], zero), even)
+    return even + odd
+
+
+@kernel
 def _row_terms(margin: Any, alpha: Any, C: float, logistic: bool) -> tuple[Any, Any, Any]:
     """A row's loss, its share of the duality gap, and the dual variable that its margin calls for.
 
@@ -185,9 +200,7 @@ def _descend(
         state = _shuffle(runs, state)
         for run in runs:
             for i in range(run * _RUN, min(run * _RUN + _RUN, n_rows)):
-                score, signed = zero, load(dual, i, zero)
-                for p in range(ptr[i], ptr[i + 1]):
-                    score = fma(values[p], load(weights, columns[p], zero), score)
+                score, signed = _dot(columns, values, ptr[i], ptr[i + 1], weights, zero), load(dual, i, zero)
                 y, alpha = zero - copysign(1.0, signed), copysign(signed, 1.0)
                 row_loss, row_gap, target = _row_terms(y * score, alpha, C, logistic)
                 loss, gap = loss + row_loss, gap + row_gap
@@ -212,9 +225,7 @@ def _descend(
         if due and any_nonzero(hopeful):
             loss, true_gap = zero, pull_gap
             for i in range(n_rows):
-                score, signed = zero, load(dual, i, zero)
-                for p in range(ptr[i], ptr[i + 1]):
-                    score = fma(values[p], load(weights, columns[p], zero), score)
+                score, signed = _dot(columns, values, ptr[i], ptr[i + 1], weights, zero), load(dual, i, zero)
                 margin = zero - copysign(1.0, signed) * score
                 row_loss, row_gap, _ = _row_terms(margin, copysign(signed, 1.0), C, logistic)
                 loss, true_gap = loss + row_loss, true_gap + row_gap
