@@ -1,4 +1,4 @@
-"""labelgrove: compare multi-label methods on your data, and ship the best as a tagger."""
+# labelgrove: compare multi-label methods on your data, and ship the best as a tagger.
 
 from pathlib import Path
 

@@ -1,8 +1,25 @@
 # The best method by cross-validation, which decides what is trained next.
-use rule plan as choose with:
+# A checkpoint cannot inherit from another rule.
+checkpoint choose:
+    input:
+        inputs,
     output:
         directory(output_of("choose")),
+    log:
+        LOG,
     localrule: True
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        mem_mb=mem_mb,
+        runtime=runtime,
+    params:
+        key="{key}",
+    message:
+        "{book:{wildcards.key}}"
+    shell:
+        COMMAND
 
 
 # The model of all training rows, as one file.

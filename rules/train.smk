@@ -6,18 +6,21 @@ use rule ingest as train with:
 
 
 # Fast RAkEL's router.
-use rule train as route with:
+use rule ingest as route with:
     output:
         output_of("route"),
+    cache: True
 
 
 # Beta, thresholds and calibration, from the inner folds.
-use rule train as tune with:
+use rule ingest as tune with:
     output:
         output_of("tune"),
+    cache: True
 
 
 # The search of `method: auto`.
-use rule train as search with:
+use rule ingest as search with:
     output:
         output_of("search"),
+    cache: True
