@@ -101,7 +101,7 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         if not sp.issparse(X):
             X = validate_data(self, X, reset=reset, ensure_all_finite=False, ensure_min_samples=0)
         elif reset:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         elif X.shape[-1] != self.n_features_in_:
             raise DataError(
                 f"X has {X.shape[-1]} features, but the model was fitted on {self.n_features_in_}."

@@ -67,8 +67,8 @@ class Model:
         for figures in by_chunk(
             self.scorer, lambda x, rows: self.scorer.diagnose(x, Y[rows], self.threshold), X, threads
         ):
-            above.update({name: parts[0] for name, parts in figures.items()})  # type: ignore[misc]
-            below.update({name: parts[1] for name, parts in figures.items()})  # type: ignore[misc]
+            above.update({name: parts[0] for name, parts in figures.items()})
+            below.update({name: parts[1] for name, parts in figures.items()})
         return {name: above[name] / max(below[name], 1) for name in above}
 
     def _decide(self, X: sp.csr_array) -> Scores:

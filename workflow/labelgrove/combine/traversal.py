@@ -32,9 +32,8 @@ class Traversal:
     @cached_property
     def _under(self) -> np.ndarray:
         """Per slot: the unit under it, or for a leaf -1 - its label."""
-        return np.where(
-            self.plan.child >= 0, self.plan.child, -1 - self.plan.labels[self.plan.label_ptr[:-1]]
-        )  # type: ignore[operator,arg-type]
+        child = np.asarray(self.plan.child)
+        return np.where(child >= 0, child, -1 - self.plan.labels[self.plan.label_ptr[:-1]])
 
     @cached_property
     def _smallest_node(self) -> int:

@@ -15,7 +15,7 @@ JOINS = ("member_examples", "z_matrix", "meta_examples")
 
 def _join(name: str, plan: Plan, Y: sp.csr_array, threads: int) -> dict[str, np.ndarray]:
     with connect({"unit_labels": plan.table(), "training_labels": label_table(Y)}, threads) as connection:
-        return connection.execute(read_sql("labelgrove.membership", name)).fetchnumpy()  # type: ignore[return-value]
+        return connection.execute(read_sql("labelgrove.membership", name)).fetchnumpy()
 
 
 def slot_rows(plan: Plan, Y: sp.csr_array, threads: int = 1) -> sp.csr_array:

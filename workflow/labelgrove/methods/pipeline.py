@@ -43,7 +43,7 @@ def fit(settings: UnitSettings, X: sp.csr_array, Y: sp.csr_array, threads: int =
 
 def fit_scorer(settings: UnitSettings, X: sp.csr_array, Y: sp.csr_array, threads: int) -> Scorer:
     plan, targets = prepare(settings, X, Y, threads)
-    check_size(settings, *X.shape, plan.n_units, targets.model_size)
+    check_size(settings, X.shape[0], X.shape[1], plan.n_units, targets.model_size)
     units = train_units(X, targets, settings.base_learner, threads)
     router = frakel.route(settings, X, Y, plan, threads) if isinstance(settings, FastRAkELSettings) else None
     return assemble(settings, plan, units, router)

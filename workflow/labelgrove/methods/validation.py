@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from labelgrove.errors import ConfigError
 
 Declared = TypeVar("Declared")
-_adapter = cache(TypeAdapter)
+_adapter: Any = cache(TypeAdapter)
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

@@ -199,7 +199,8 @@ def _descend(
         step, loss, gap = 1.0 / stiffness, zero, zero
         state = _shuffle(runs, state)
         for run in runs:
-            for i in range(run * _RUN, min(run * _RUN + _RUN, n_rows)):
+            first = int(run) * _RUN
+            for i in range(first, min(first + _RUN, n_rows)):
                 score, signed = _dot(columns, values, ptr[i], ptr[i + 1], weights, zero), load(dual, i, zero)
                 y, alpha = zero - copysign(1.0, signed), copysign(signed, 1.0)
                 row_loss, row_gap, target = _row_terms(y * score, alpha, C, logistic)
@@ -220,8 +221,8 @@ def _descend(
             pull_gap = fma(pull * pull, 0.5 / slack[j], pull_gap)
 
         # The sums above were taken on the move. Where they look good, measure the gap at rest.
-        due = epoch < 8 or epoch % (2 if epoch < 24 else 4) == 0
-        hopeful = where_above(TOLERANCE * (loss + penalty), fma(gap, 0.15, pull_gap), running, 0.0)
+        due = epoch >= 4 and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
+        hopeful = where_above(TOLERANCE * (loss + penalty), fma(gap, 0.3, pull_gap), running, 0.0)
         if due and any_nonzero(hopeful):
             loss, true_gap = zero, pull_gap
             for i in range(n_rows):

@@ -65,6 +65,6 @@ def _others(rows: np.ndarray, n_rows: int) -> np.ndarray:
 
 def _blocks(problems: list[np.ndarray], threads: int) -> list[list[np.ndarray]]:
     """Wide blocks are cheaper per problem; narrow ones take a small remainder, or keep threads busy."""
-    n_wide = (len(problems) + NARROW) // WIDE // threads * threads * WIDE
+    n_wide = (len(problems) + 2 * NARROW - 1) // WIDE // threads * threads * WIDE
     starts = [*range(0, n_wide, WIDE), *range(n_wide, len(problems), NARROW)] or [0]
     return [problems[start : start + (WIDE if start < n_wide else NARROW)] for start in starts]

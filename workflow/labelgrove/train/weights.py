@@ -120,7 +120,7 @@ def _interleave(
                 run[columns[p]] += 1
     n_used = 0
     for length in run:
-        n_used += length > 0
+        n_used += 1 if length else 0
 
     # A run that is nearly full is padded with zeros, since full runs are read without their indices.
     used, run_ptr, full = (
@@ -196,8 +196,8 @@ def _margins(
             for p in range(x_ptr[row], x_ptr[row + 1]):
                 found = table[x_columns[p]] if tabled else _search(own, x_columns[p])
                 if found:
-                    f, x = first + np.uint64(found - 1), x_values[p]
-                    start, stop = np.uint64(run_ptr[f]), np.uint64(run_ptr[f + np.uint64(1)])
+                    run, x = first + np.uint64(found - 1), x_values[p]
+                    start, stop = np.uint64(run_ptr[run]), np.uint64(run_ptr[run + np.uint64(1)])
                     if stop - start == width:
                         for o in range(width):
                             result[at + o] += x * values[start + o]

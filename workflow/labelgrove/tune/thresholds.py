@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.lib.stride_tricks import sliding_window_view
 
 from labelgrove.combine.scores import Ranking
 from labelgrove.tune.objective import Counts, f1, is_true, middle_of_best
@@ -27,7 +28,7 @@ def tune_thresholds(
     else:  # what a label adds to the pooled F1, to first order
         gain = (2 * counts.hits - overall[shared] * counts.predicted) / np.maximum(counts.true, 1)
     padded = np.pad(gain, [(len(_SMOOTHING) // 2,) * 2, (0, 0)], mode="edge")
-    gain = sum(weight * padded[i : i + len(grid)] for i, weight in enumerate(_SMOOTHING))
+    gain = sliding_window_view(padded, len(_SMOOTHING), axis=0) @ _SMOOTHING
 
     # Rare labels fall back on the labels that are about as rare, and those on the shared threshold.
     band = np.log2(np.maximum(counts.true, 1)).astype(int)
