@@ -1,4 +1,4 @@
-"""LibMultiLabel's linear trainers, with their default options."""
+"""LibMultiLabel's linear trainers, with their default options and the bias term that all others have."""
 
 from typing import Any
 from unittest.mock import patch
@@ -19,7 +19,7 @@ class Linear(Contestant):
     def fit(self, X: Any, Y: Any) -> None:
         # It starts a thread per core, and has no option for fewer.
         with patch("psutil.cpu_count", lambda logical: self.threads):
-            self.model = getattr(linear, self.params["trainer"])(Y, X, verbose=False)
+            self.model = getattr(linear, self.params["trainer"])(Y, X, options="-B 1", verbose=False)
 
     def predict(self, X: Any) -> np.ndarray:
         return linear.predict_values(self.model, X) > 0
