@@ -9,6 +9,7 @@ from labelgrove.schedule.stopping import plain_errors
 
 ENVIRONMENT = HOME / "envs/labelgrove.yaml"
 CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+CACHE = workflow.workflow_settings.cache is not None
 LOG = f"{STORE}/logs/{{key}}.log"
 COMMAND = f"{job_command(CONDA)} {{params.key}} {{threads}} 2>&1 | tee {{log}} >&2"
 
@@ -52,7 +53,7 @@ def targets():
             with plain_errors():
                 begin()
                 try:
-                    return list(map(ancient, target()))
+                    return target()
                 finally:  # also while a checkpoint is awaited
                     # A plain name in results/ says nothing of what it was made from.
                     if current.outdated:
@@ -64,13 +65,20 @@ def targets():
 
 
 def inputs(wildcards):
-    """The key covers the inputs' content, so their times mean nothing."""
+    """What lies behind a finished job stays out of the DAG, unless Snakemake was asked to look at it."""
     recipe = book[wildcards.key]
-    # What lies behind a finished job stays out of the DAG, unless Snakemake was asked to look at it.
     plain_run = workflow.executor_plugin and not forced() and workflow.rerun_triggers <= {RerunTrigger.MTIME}
-    if plain_run and recipe.finished and recipe.stage != "publish":
-        return []
-    return list(map(ancient, recipe.inputs))
+    return [] if plain_run and recipe.finished and recipe.stage != "publish" else recipe.inputs
+
+
+class TitledKey(str):
+    """A rule's message reads `job`. As a param of its own it would be hashed by `--cache`."""
+
+
+def titled_key(wildcards):
+    key = TitledKey(wildcards.key)
+    key.job = f"{book[key].stage} {book[key].title}"
+    return key
 
 
 def threads(wildcards):

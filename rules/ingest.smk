@@ -13,9 +13,9 @@ rule ingest:
         mem_mb=mem_mb,
         runtime=runtime,
     params:
-        key="{key}",
+        key=titled_key,
     message:
-        "{book:{wildcards.key}}"
+        "{params.key.job}"
     shell:
         COMMAND
 

@@ -19,8 +19,8 @@ checkpoint plan:
         mem_mb=mem_mb,
         runtime=runtime,
     params:
-        key="{key}",
+        key=titled_key,
     message:
-        "{book:{wildcards.key}}"
+        "{params.key.job}"
     shell:
         COMMAND

@@ -15,9 +15,9 @@ checkpoint choose:
         mem_mb=mem_mb,
         runtime=runtime,
     params:
-        key="{key}",
+        key=titled_key,
     message:
-        "{book:{wildcards.key}}"
+        "{params.key.job}"
     shell:
         COMMAND
 

@@ -2,25 +2,25 @@
 use rule ingest as train with:
     output:
         output_of("train"),
-    cache: True
+    cache: CACHE
 
 
 # Fast RAkEL's router.
 use rule ingest as route with:
     output:
         output_of("route"),
-    cache: True
+    cache: CACHE
 
 
 # Beta, thresholds and calibration, from the inner folds.
 use rule ingest as tune with:
     output:
         output_of("tune"),
-    cache: True
+    cache: CACHE
 
 
 # The search of `method: auto`.
 use rule ingest as search with:
     output:
         output_of("search"),
-    cache: True
+    cache: CACHE

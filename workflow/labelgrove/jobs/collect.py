@@ -52,10 +52,10 @@ def run(
             own_units = (
                 f"FROM main.unit_labels WHERE method IN (SELECT method FROM methods WHERE {condition})"
             )
-            database.execute(
-                f"CREATE VIEW {name} AS WITH unit_labels AS ({own_units}) {read_sql('labelgrove.membership', name)}"
-            )
+            join = read_sql("labelgrove.membership", name)
+            database.execute(f"CREATE VIEW {name} AS WITH unit_labels AS ({own_units}) {join}")
         database.execute("COMMIT")
+        database.execute("CHECKPOINT")  # closing would do it too, but says nothing if the disk is full
         for table in ("metrics", "timings"):
             _export(database, table, job.output / f"{table}.csv")
 

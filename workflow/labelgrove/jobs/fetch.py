@@ -12,13 +12,17 @@ def run(job: Job, url: str, sha256: str, name: str) -> None:
     try:
         pooch.retrieve(url, f"sha256:{sha256}", name, job.output)
     except (requests.RequestException, ValueError) as error:
-        broken = isinstance(error, requests.RequestException)
-        fault = (
-            f"could not be downloaded ({type(error).__name__})"
-            if broken
-            else "does not have the pinned SHA-256"
-        )
         raise DataError(
-            f"{url} {fault}. Try again with a network, or give a folder that holds "
+            f"{url} {_fault(error)}. Run again with a network, or give a folder that holds "
             "the files in the same layout: --config data_folder=FOLDER"
         ) from None
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, requests.HTTPError):
+        return f"was answered with status {error.response.status_code}"  # type: ignore[union-attr,unused-ignore]
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "was cut off"
+    if isinstance(error, requests.RequestException):
+        return f"could not be reached ({type(error).__name__})"
+    return "does not have the pinned SHA-256"

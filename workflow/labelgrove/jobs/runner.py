@@ -61,8 +61,12 @@ def run_job(key: str, threads: str) -> int:
         print(f"Error: {error}", file=sys.stderr)
     except MemoryError:
         print("Error: out of memory. Use fewer --cores, or give the job more.", file=sys.stderr)
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        # DuckDB, which not every job loads, has an error of its own for a full disk.
+        if type(error).__name__ in ("IOException", "TransactionException", "FatalException"):
+            print(f"Error: {error}", file=sys.stderr)
+        else:
+            traceback.print_exc()
     finally:
         sys.stdout.flush()
         sys.stderr.flush()

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from labelgrove.errors import TooLargeError
 from labelgrove.limits import check_size
 from labelgrove.methods.settings import FastRAkELSettings, UnitSettings
 from labelgrove.schedule.config import Config, DatasetConfig, MethodConfig, listed
@@ -79,7 +80,7 @@ class Experiments:
         folded = purpose == "select" or (purpose == "evaluate" and not entry.test)
         return self.book.add(
             "split",
-            dataset,
+            _title(dataset, purpose),
             self._data_cost(dataset, 15, 0.3),
             data=self.ingest(dataset).output,
             scaling=entry.features or self.config.features,
@@ -91,7 +92,7 @@ class Experiments:
         settings = self.methods[method].settings
         return self.book.add(
             "plan",
-            f"{dataset}, {method}",
+            _title(f"{dataset}, {method}", purpose),
             self._data_cost(dataset, 10, 0.3),
             split=self.split(dataset, purpose).output,
             kind=settings.kind,
@@ -102,7 +103,7 @@ class Experiments:
 
     def fitted(self, dataset: str, method: str, purpose: Purpose) -> list[tuple[list[Trial], Cost]]:
         """Groups of trials that share their jobs. Each trial names the files that make up its model."""
-        settings, title = self.methods[method].settings, f"{dataset}, {method}"
+        settings, title = self.methods[method].settings, _title(f"{dataset}, {method}", purpose)
         groups = self.read(self.plan(dataset, method, purpose))["groups"]
         for group in groups:
             trials, cost = group["trials"], Cost(**group["cost"])
@@ -119,7 +120,10 @@ class Experiments:
 
     def _train(self, settings: UnitSettings, group: dict[str, Any], where: str, cost: Cost) -> None:
         trials = group["trials"]
-        check_size(settings, *group["size"])
+        try:
+            check_size(settings, *group["size"])
+        except TooLargeError as error:
+            raise TooLargeError(f"{where}: {error}") from None
         inner = [part for trial in trials for part in trial["inner"]]
         slower = 1 if settings.base_learner.built_in else 30
         for parts, batches in ((trials, group["batches"]), (inner, group["inner_batches"])):
@@ -157,7 +161,7 @@ class Experiments:
             _refer(trials, "choices", tune)
 
     def evaluations(self, dataset: str, method: str, purpose: Purpose) -> list[dict[str, str]]:
-        settings, title, found = self.methods[method].settings, f"{dataset}, {method}", []
+        settings, title, found = self.methods[method].settings, _title(f"{dataset}, {method}", purpose), []
         for trials, cost in self.fitted(dataset, method, purpose):
             arguments = {"kind": settings.kind, "settings": settings.for_stage("predict"), "trials": trials}
             predict = self.book.add("predict", title, Cost(cost.megabytes, cost.seconds / 10), **arguments)
@@ -170,6 +174,10 @@ class Experiments:
 
 
 _SIDE_FILES = ("labels", "label_names", "hierarchy")
+
+
+def _title(subject: str, purpose: Purpose) -> str:
+    return subject + {"evaluate": "", "select": ", to choose the tagger", "final": ", all rows"}[purpose]
 
 
 def _pick(values: dict[str, Any], *names: str) -> dict[str, Any]:

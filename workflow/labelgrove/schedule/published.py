@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from pathlib import Path
 
 from labelgrove.errors import ConfigError
@@ -11,10 +12,11 @@ _NEEDED = ("dataset", "method", "metric", "value")
 
 def read_published(path: str) -> list[list[str | float | None]]:
     try:
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+        lines = Path(path).read_text(encoding="utf-8-sig").splitlines(keepends=True)
     except UnicodeError:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
-    start = next((i for i, line in enumerate(lines) if all(name in line.lower() for name in _NEEDED)), None)
+    words = (set(re.findall(r"\w+", line.lower())) for line in lines)
+    start = next((i for i, found in enumerate(words) if found >= set(_NEEDED)), None)
     if start is None:
         raise ConfigError(f"{path} needs a header with the columns {', '.join(_NEEDED)}, and optionally sd.")
     separator = max(",;\t", key=lines[start].count)

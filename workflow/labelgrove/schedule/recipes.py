@@ -126,7 +126,3 @@ class Book:
 
     def __getitem__(self, key: str) -> Recipe:
         return self.recipes.get(key) or Recipe.read(key)
-
-    def __format__(self, key: str) -> str:
-        """Lets a rule's message say `{book:{wildcards.key}}`."""
-        return f"{self[key].stage} {self[key].title}"

@@ -1,0 +1,78 @@
+import pytest
+import yaml
+
+from labelgrove.cli.run import HOME
+from labelgrove.errors import ConfigError
+from labelgrove.schedule.environment import pinned_versions
+from labelgrove.schedule.fingerprint import LIBRARIES
+from labelgrove.schedule.loading import load_config, resolved
+from labelgrove.schedule.recipes import Book
+from labelgrove.schedule.run import Run
+
+DEMO = yaml.safe_load((HOME / "config.yaml").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("evalution: {}", "unknown key 'evalution'. Did you mean 'evaluation'"),
+        ("evaluation: {folds: 1}", "evaluation: folds is 1"),
+        ("training: {units_per_job: 0}", "units_per_job is 0"),
+        ("methods: []", "methods is"),
+        ("methods: [br]", "method 1: expected `key: value`"),
+        ("methods: [{name: x, method: rakle}]", "method 'x': unknown method 'rakle'"),
+        ("methods: [{name: br, alpha: 1}]", "method 'br': unknown key 'alpha'"),
+        ("methods: [{name: br}, {name: br}]", "duplicate name: 2 methods are called 'br'"),
+        ("methods: [{name: br, learner: no.Such}]", "Unknown learner 'no.Such'"),
+        ("methods: [{name: br, datasets: 5}]", "unknown data set 5"),
+        ("methods: [{name: homer, sweep: {k: 2}}]", "a list of values"),
+        ("methods: [{name: homer, sweep: {k: [2, 1]}}]", "k is 1"),
+        ("datasets: [{name: a}]", "give either `path`"),
+        ("datasets: [{name: a, path: gone.csv}]", "data set 'a': there is no file gone.csv"),
+        ("datasets: [{name: a, path: a.csv, encoding: klingon}]", "data set 'a': `encoding` is 'klingon'"),
+        ("tagger: {method: forest}", "tagger: unknown method 'forest'"),
+        ("tagger: {predict: gone.csv}", "tagger: there is no file gone.csv"),
+        ("report: {published: gone.csv}", "report: there is no file gone.csv"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_written(config, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ConfigError, match=message):
+        Run(yaml.safe_load(config), HOME / "config.yaml", [], {}, Book({}), print)
+    assert not list(tmp_path.iterdir())
+
+
+def test_snakemake_shows_a_mistake_in_a_configfile_as_one_line(project, tmp_path):
+    (tmp_path / "other.yaml").write_text("methods: [{name: x, method: rakle}]")
+    outcome = project.attempt("--configfile", "other.yaml")
+    assert (outcome.status, outcome.jobs) == (1, [])
+    assert (
+        outcome.console.splitlines()[-1] == "Error: method 'x': unknown method 'rakle'. Did you mean 'rakel'?"
+    )
+    assert "Traceback" not in outcome.console
+
+
+def test_a_model_that_cannot_fit_is_refused_once_its_plan_is_known(project, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("from labelgrove import limits\nlimits.MAX_DENSE_BYTES = 1")
+    project.environment["PYTHONPATH"] += f":{tmp_path}"
+    project.config["methods"] = [{"name": "br", "learner": "naive_bayes"}]
+    outcome = project.attempt()
+    assert (outcome.status, outcome.stages()) == (1, {"plan"})
+    assert outcome.console.splitlines()[-1].startswith(
+        "Error: a, br, fold 0: Unpruned weights for 10 features"
+    )
+    assert "Traceback" not in outcome.console
+
+
+@pytest.mark.parametrize("name", ["config", "workflow/studies/fast-rakel", "workflow/studies/homer"])
+def test_a_resolved_config_can_be_run_again(name):
+    once = resolved(load_config(yaml.safe_load((HOME / f"{name}.yaml").read_bytes()), DEMO))
+    assert resolved(load_config(once, DEMO)) == once
+
+
+def test_the_conda_environment_has_the_pinned_version_of_every_keyed_library():
+    pins = pinned_versions(HOME / "envs/labelgrove.yaml")
+    assert pins.keys() >= set(LIBRARIES.values())
+    assert {"==".join(pin) for pin in pins.items()} <= set(
+        (HOME / "envs/requirements.txt").read_text().split()
+    )

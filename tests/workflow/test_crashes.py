@@ -1,0 +1,89 @@
+import json
+import os
+import resource
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+PROBE = {"name": "probe", "method": "br", "learner": "probe_learner.Probe"}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def hang_in_training(project):
+    """A live run, and what its training job reported."""
+    report = project / "probe.json"
+    report.unlink(missing_ok=True)
+    process = project.start(cores=1, environment={"PROBE": "hang"})
+    wait_until(lambda: report.exists() or process.poll() is not None)
+    assert report.exists(), process.communicate()[0]
+    return process, json.loads(report.read_text())
+
+
+def is_gone(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+    except OSError:
+        return True
+
+
+@pytest.fixture
+def probed(project):
+    project.config["methods"] = [PROBE]
+    project.config["training"] = {"units_per_job": "auto"}
+    return project
+
+
+def test_killed_runs_keep_the_old_results_and_the_next_run_finishes(probed, base):
+    process, job = hang_in_training(probed)
+    second = probed.attempt()
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert set(job["pools"]) == {1}
+    assert second.status == 1
+    assert second.console.splitlines()[-1].startswith("Error: another run is working in")
+
+    process, job = hang_in_training(probed)
+    process.kill()  # Snakemake alone
+    process.communicate(timeout=60)
+    wait_until(lambda: is_gone(job["pid"]))
+
+    process, job = hang_in_training(probed)
+    os.kill(job["pid"], signal.SIGKILL)  # the job alone, as when memory runs out
+    console = process.communicate(timeout=60)[0]
+    assert process.returncode == 1
+    assert "Failed: train a, probe, batch 1 of 1: it was stopped from outside" in console
+    assert probed.metrics == base.metrics
+    assert (probed / "results/OUTDATED.txt").exists()
+
+    assert probed.run().stages() == {"train", "predict", "evaluate", "collect", "report", "publish"}
+    assert not (probed / "results/OUTDATED.txt").exists()
+    assert probed.metrics == probed.clean_metrics()
+
+
+def test_the_cause_of_a_failed_job_is_the_consoles_last_line(probed):
+    outcome = probed.attempt(environment={"PROBE": "fail"})
+    assert outcome.status == 1
+    assert outcome.console.splitlines()[-1].startswith("Failed: train a, probe")
+    assert "the probe gave up" in outcome.console.splitlines()[-1]
+
+
+def test_a_full_disk_leaves_the_old_results_whole(project, base):
+    def limit_files():  # below the size of results.duckdb
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    project.method("homer")["name"] = "tree"
+    outcome = project.attempt(preexec_fn=limit_files)
+    assert outcome.status == 1
+    assert "File too large" in outcome.console.splitlines()[-1]
+    assert "Traceback" not in outcome.console
+    assert project.metrics == base.metrics
+    assert project.run().stages() == {"collect", "report", "publish"}
+    assert project.metrics == base.metrics.replace(b"homer", b"tree")
