@@ -27,7 +27,8 @@ def _canonical(matrix: Any, name: str) -> sp.csr_array:
 
 def _with_values(csr: sp.csr_array, values: np.ndarray) -> sp.csr_array:
     indices, indptr = (np.ascontiguousarray(index, np.int32) for index in (csr.indices, csr.indptr))
-    matrix = sp.csr_array((values, indices, indptr), shape=csr.shape)
+    same = isinstance(csr, sp.csr_array) and values is csr.data and indices is csr.indices
+    matrix = csr if same else sp.csr_array((values, indices, indptr), shape=csr.shape)
     if not values.all():
         matrix = matrix.copy()
         matrix.eliminate_zeros()

@@ -48,7 +48,7 @@ class Ranking(NamedTuple):
         if k > 256:  # inserting into so long a list is quick only in this order
             order = np.argsort(-scores.values, kind="stable")
             scores = Scores(*(array[order] for array in scores))
-        ranking.offer(scores)
+        _offer(*ranking, *scores)
         return ranking
 
     @classmethod
@@ -60,9 +60,6 @@ class Ranking(NamedTuple):
     @classmethod
     def join(cls, parts: Sequence["Ranking"]) -> "Ranking":
         return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def offer(self, scores: Scores) -> None:
-        _offer(*self, *scores)
 
     def completed(self, filler: float) -> "Ranking":
         """Where a row has evidence for fewer than k labels, others follow with the score `filler`."""
@@ -107,21 +104,54 @@ def logit(share: float) -> float:
 
 
 @kernel
+def _insert(best: np.ndarray, best_values: np.ndarray, row: int, at: int, column: int, value: float) -> None:
+    """Into a row's descending list, pushing out what is in place `at`."""
+    while at > 0 and value > best_values[row, at - 1]:
+        best[row, at], best_values[row, at] = best[row, at - 1], best_values[row, at - 1]
+        at -= 1
+    best[row, at], best_values[row, at] = column, value
+
+
+@kernel
 def _offer(
     best: np.ndarray, best_values: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.ndarray
 ) -> None:
-    filled = np.full(len(best), -1)  # each row's last taken place
-    for row in range(len(best)):
-        while filled[row] + 1 < best.shape[1] and best[row, filled[row] + 1] >= 0:
-            filled[row] += 1
+    taken, last = np.zeros(len(best), np.int64), best.shape[1] - 1
     for i in range(len(rows)):
-        row, at = rows[i], best.shape[1] - 1
-        if values[i] > best_values[row, at]:
-            at = filled[row] = min(filled[row] + 1, at)
-            while at > 0 and values[i] > best_values[row, at - 1]:
-                best[row, at], best_values[row, at] = best[row, at - 1], best_values[row, at - 1]
-                at -= 1
-            best[row, at], best_values[row, at] = columns[i], values[i]
+        if values[i] > best_values[rows[i], last]:
+            _insert(best, best_values, rows[i], min(taken[rows[i]], last), columns[i], values[i])
+            taken[rows[i]] += 1
+
+
+@kernel
+def extend_paths(
+    rows: np.ndarray,
+    nodes: np.ndarray,
+    scores: np.ndarray,
+    log_odds: np.ndarray,
+    lift: float,
+    slot_ptr: np.ndarray,
+    under: np.ndarray,
+    beam: np.ndarray,
+    beam_values: np.ndarray,
+    best: np.ndarray,
+    best_values: np.ndarray,
+) -> None:
+    """Take each path one step down a tree, into the ranking of nodes or that of labels."""
+    read = 0
+    for pair in range(len(rows)):
+        row, score = rows[pair], scores[pair]
+        # Most steps are too unlikely to enter a ranking, which shows without an exponential.
+        worst = best_values[row, -1]
+        too_low = -np.log(max(score / worst - 1, 1e-300)) - 1e-6 if worst > 0 else -np.inf
+        for slot in range(slot_ptr[nodes[pair]], slot_ptr[nodes[pair] + 1]):
+            step, read = log_odds[read] + lift, read + 1
+            if step >= too_low:
+                value = score / (1 + np.exp(-step))
+                if under[slot] >= 0 and value > beam_values[row, -1]:
+                    _insert(beam, beam_values, row, beam.shape[1] - 1, under[slot], value)
+                elif under[slot] < 0 and value > best_values[row, -1]:
+                    _insert(best, best_values, row, best.shape[1] - 1, -1 - under[slot], value)
 
 
 @kernel

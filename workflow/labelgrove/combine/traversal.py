@@ -9,8 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine import slots
-from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, logit, sigmoid
-from labelgrove.kernel import kernel
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, extend_paths, logit, sigmoid
 from labelgrove.plan.plan import Plan
 from labelgrove.train.units import SVM_SHARPNESS, Units
 
@@ -72,22 +71,16 @@ class Traversal:
         best, at = Ranking.empty(X.shape[0], k), _root(X.shape[0], 1.0)
         while len(at.rows):
             log_odds, _ = self._ask(X, at.rows, at.columns)
-            nodes, leaves = _extend(*at, log_odds, lift, self.plan.slot_ptr, self._under)
-            best.offer(Scores(*leaves))
-            if not len(nodes[0]):
-                break
-            at = _by_node(Ranking.of(Scores(*nodes), X.shape[0], width).flat())
+            beam = Ranking.empty(X.shape[0], width)
+            extend_paths(*at, log_odds, lift, self.plan.slot_ptr, self._under, *beam, *best)
+            at = _by_node(beam.flat())
         labels, scores = best.completed(0.0)
         return Ranking(labels, scores ** (math.log(2) / math.log1p(math.exp(-lift))))
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
         outputs = np.diff(self.units.output_ptr)
-        return {
-            "classifiers_fired": (
-                sum(outputs[nodes].sum() for nodes, _ in self._fire(X, threshold)),
-                X.shape[0],
-            )
-        }
+        fired = sum(outputs[nodes].sum() for nodes, _ in self._fire(X, threshold))
+        return {"classifiers_fired": (fired, X.shape[0])}
 
 
 def _root(n_rows: int, score: float) -> Scores:
@@ -99,32 +92,3 @@ def _by_node(at: Scores) -> Scores:
     order = at.columns.argsort(kind="stable")
     order = order[at.columns[order].searchsorted(0) :]
     return Scores(at.rows[order], at.columns[order], at.values[order])
-
-
-@kernel
-def _extend(
-    rows: np.ndarray,
-    nodes: np.ndarray,
-    scores: np.ndarray,
-    log_odds: np.ndarray,
-    lift: float,
-    slot_ptr: np.ndarray,
-    under: np.ndarray,
-) -> tuple[tuple[np.ndarray, ...], ...]:
-    """Take every path one step further: the paths that reach nodes, and those that reach labels."""
-    places, values = np.empty((2, len(log_odds)), np.int32), np.empty(len(log_odds))
-    read, front, back = 0, 0, len(log_odds)
-    for pair in range(len(rows)):
-        for slot in range(slot_ptr[nodes[pair]], slot_ptr[nodes[pair] + 1]):
-            if under[slot] >= 0:
-                at, target, front = front, under[slot], front + 1
-            else:
-                at, target, back = back - 1, -1 - under[slot], back - 1
-            places[0, at], places[1, at] = rows[pair], target
-            values[at] = scores[pair] / (1 + np.exp(-log_odds[read] - lift))
-            read += 1
-    return (places[0, :front], places[1, :front], values[:front]), (
-        places[0, back:],
-        places[1, back:],
-        values[back:],
-    )

@@ -171,7 +171,7 @@ def _margins(
     size = 0
     for unit in units:
         size += output_ptr[unit + 1] - output_ptr[unit]
-    result, table = np.empty(size, values.dtype), np.zeros(0, np.uint32)
+    result, table, searched = np.empty(size, values.dtype), np.zeros(0, np.uint32), np.zeros(0, np.uint32)
 
     at, pair = np.uint64(0), 0
     while pair < len(units):
@@ -193,8 +193,10 @@ def _margins(
         for row in rows[pair:last]:
             for o in range(width):
                 result[at + o] = bias[np.uint64(output_ptr[unit]) + o]
+            if not tabled:
+                searched = _search(own, x_columns[x_ptr[row] : x_ptr[row + 1]])
             for p in range(x_ptr[row], x_ptr[row + 1]):
-                found = table[x_columns[p]] if tabled else _search(own, x_columns[p])
+                found = table[x_columns[p]] if tabled else searched[p - x_ptr[row]]
                 if found:
                     run, x = first + np.uint64(found - 1), x_values[p]
                     start, stop = np.uint64(run_ptr[run]), np.uint64(run_ptr[run + np.uint64(1)])
@@ -214,11 +216,14 @@ def _margins(
 
 
 @kernel
-def _search(ascending: np.ndarray, item: int) -> np.uint32:
-    """The position of `item`, from 1, or 0."""
-    low, size = 0, len(ascending)
+def _search(ascending: np.ndarray, items: np.ndarray) -> np.ndarray:
+    """The position of each item, from 1, or 0. All are searched in step, so that cache misses overlap."""
+    low, size = np.zeros(len(items), np.uint32), len(ascending)
     while size > 1:
         half = size >> 1
-        low += half * (ascending[np.uint64(low + half)] <= item)
+        for i in range(len(items)):
+            low[i] += half * (ascending[np.uint64(low[i] + half)] <= items[i])
         size -= half
-    return np.uint32(low + 1 if size and ascending[low] == item else 0)
+    for i in range(len(items)):
+        low[i] = low[i] + 1 if size and ascending[low[i]] == items[i] else 0
+    return low
