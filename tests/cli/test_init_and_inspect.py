@@ -47,6 +47,15 @@ def test_init_keeps_odd_names_and_finds_files_from_the_config(command):
     assert "--configfile 'my run/config.yaml'" in said
 
 
+def test_many_labels_get_the_methods_that_scale(command):
+    content = "size,tags\n" + "".join(f"{row % 7},t{row}\n" for row in range(2001))
+    command("init", "a.csv", "--test", "b.csv", files={"a.csv": content, "b.csv": content})
+    assert ([method.name for method in config().methods], config().tagger.method) == (
+        ["auto", "homer"],
+        "auto",
+    )
+
+
 def test_init_replaces_a_config_only_when_forced(command):
     assert "--force" in command("init", "orders.csv", files=ORDERS | {"config.yaml": "mine"}, status=1)
     assert Path("config.yaml").read_text() == "mine"

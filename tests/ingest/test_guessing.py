@@ -79,6 +79,15 @@ def test_only_what_is_not_given_is_guessed(write, given, guessed):
     assert guess_options(path, **given)[0] == ReadOptions(**given, **guessed)
 
 
+def test_tags_that_look_alike_are_pointed_out(write):
+    assert "'tea' and 'Tea' are two" in guess_options(write("a.csv", "size,tags\n3,tea\n1,Tea\n"))[1][1]
+
+
+def test_repeated_phrases_are_text_by_their_name_or_length(write):
+    path = write("a.csv", "title,place,other,tags\n" + "too hot,north wing,it is too hot,x\n" * 4)
+    assert guess_options(path)[0].text == ["title", "other"]
+
+
 def test_long_texts_are_counted_by_words_alone(write):
     options, notes = guess_options(write("a.csv", "body,tags\n" + f"{'tea ' * 80},x\n" * 3))
     assert options.terms == ["words"]

@@ -20,7 +20,7 @@ MANY_LABELS = 2000  # beyond this, flat methods take minutes where HOMER takes s
 MANY_ROWS = 20_000  # from here on, three folds tell the methods apart
 
 _TEMPLATE = """\
-# `labelgrove run` compares the methods below, and saves the best as results/model.lgm.
+# `labelgrove run` compares the methods below, and saves one as results/model.lgm.
 
 datasets:
 {guesses}
@@ -35,7 +35,7 @@ methods:
 evaluation: {{folds: {folds}, repeats: 1, seed: 0}}
 
 tagger:
-  method: best  # by cross-validation on the training rows; or a name from above
+  method: {tagger}  # a name from above, or `best` by cross-validation on the training rows
   metric: {tagger_metric}
   # predict: [new.csv]  # files to tag, into results/predictions/
 """
@@ -54,7 +54,8 @@ def main(arguments: Namespace) -> None:
     if rows < 2:
         raise DataError(f"{file} has one row. Comparing methods takes at least two.")
 
-    settings = {"name": file.name.lstrip(".").partition(".")[0]}
+    stem = file.name.lstrip(".").partition(".")[0]
+    settings = {"name": (file.resolve().parent.name or stem) if stem == "train" else stem}
     settings |= {"train": file, "test": test} if test else {"path": file}
     for name, usual in vars(ReadOptions()).items():
         if (value := getattr(options, name)) != usual:
@@ -63,6 +64,8 @@ def main(arguments: Namespace) -> None:
         guesses="\n".join(f"  # {one_line(guess)}" for guess in guesses),
         dataset="\n    ".join(f"{name}: {_inline(value, output.parent)}" for name, value in settings.items()),
         metric=arguments.metric,
+        # Beside a test file, `best` needs folds of its own, which take long with many labels.
+        tagger="auto" if test and labels > MANY_LABELS else "best",
         tagger_metric=arguments.metric.replace("_at_k", "_at_5"),
         flat="# " * (labels > MANY_LABELS),
         folds=min(rows, 5 if rows < MANY_ROWS else 3),

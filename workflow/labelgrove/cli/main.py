@@ -1,5 +1,7 @@
 """The `labelgrove` command. Each subcommand's module is imported only when it is used."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -21,6 +23,9 @@ def main(argv: list[str] | None = None) -> int:
         parser.print_help()
         return 2
     arguments.snakemake = others
+    # Collecting garbage during the imports and at exit would take a sixth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         import_module(f"labelgrove.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()

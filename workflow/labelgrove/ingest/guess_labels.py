@@ -120,6 +120,11 @@ def _as_tags(sheet: Sheet, name: str, options: ReadOptions) -> Guess:
             options = replace(options, tag_separator=next(mark for mark in present if mark != ","))
             notes.append(f"Tags seem to be separated by {options.tag_separator!r}.")
     tags = split_tags(sheet, name, options.tag_separator or next(iter(present), ",")).explode().drop_nulls()
+    spellings: dict[str, str] = {}
+    for tag in tags.unique(maintain_order=True).cast(pl.String):
+        if (first := spellings.setdefault(fold(tag).rstrip("."), tag)) != tag:
+            notes.append(f"Tags stay as typed, so {shorten(first)} and {shorten(tag)} are two labels.")
+            break
     ids = tags.cast(pl.UInt32, strict=False)
     if len(ids) and not ids.null_count() and not options.label_names:
         if file := _names_beside(sheet.path, ids.to_numpy().max() + 1):

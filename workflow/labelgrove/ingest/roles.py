@@ -16,6 +16,7 @@ ID_NAME = re.compile(
     r"(?i:^(id|uuid|key|index|row|row.?(number|no)|#|unnamed: \d+|__index_level_\d__)$)"
     r"|(?i:[\s_.-]id$)|[a-z]I[dD]$"
 )
+TEXT_NAME = re.compile(r"(?i)text|title|subject|body|message|description|comment|summary|review")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAYS = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
@@ -98,7 +99,8 @@ def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) 
     if column.dtype.is_temporal() or (not declared and text.str.contains(DATE).all()):
         return "date"
     words = count_words(text)
-    if not declared and (words >= 6 or (words >= 2 and distinct > 0.5) or column.dtype == pl.List):
+    phrases = words >= 2 and (distinct > 0.5 or TEXT_NAME.search(column.name))
+    if not declared and (words >= 4 or phrases or column.dtype == pl.List):
         return "text"
     return "row id" if distinct == 1 and len(text) >= max(FEWEST_FOR_ID, len(column) / 2) else "category"
 

@@ -42,14 +42,14 @@ class Tagger:
         With `top_k` each row gets that many labels; otherwise those above the model's thresholds.
         """
         if isinstance(rows, str | PathLike):
-            return pl.concat(self.tag_file(Path(rows), top_k, **{"encoding": "utf-8"} | reading))
+            return pl.concat(self.tag_file(rows, top_k, 1, **{"encoding": "utf-8"} | reading))
         frame, options = pl.DataFrame(rows), self._options(reading)
         sheet = flat_sheet(Path("The table"), frame, np.arange(1, len(frame) + 1), "row", options)
         features = cast_features(sheet, self._schema(reading), options.decimal)
         return self._tags(features, features.ids, 0, top_k, 1)
 
     def tag_file(
-        self, path: Path, top_k: int | None = None, threads: int = 1, **reading: Any
+        self, path: str | PathLike[str], top_k: int | None = None, threads: int = 1, **reading: Any
     ) -> Iterator[pl.DataFrame]:
         """As `tag`, a batch at a time. There is always a batch, if only an empty one."""
         schema, done, first = self._schema(reading), 0, None
