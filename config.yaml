@@ -17,7 +17,7 @@ methods:
   - {name: frakel, method: frakel, labelset_size: 3, alpha: 0.1, beta: cv}
   - {name: homer, method: homer}
 
-features: auto                # or none, tfidf, standard
+features: auto                # or none, tfidf, standard, kernel
 
 evaluation: {folds: 5, repeats: 1, seed: 0, stratify: false}
 

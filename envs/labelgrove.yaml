@@ -2,10 +2,9 @@
 # They are those of requirements.txt, from PyPI, since conda-forge's DuckDB and Polars are too old.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
-  - python=3.11
-  - pip
+  - conda-forge::python=3.11
+  - conda-forge::pip
   - pip:
       - annotated-types==0.9.0
       - duckdb==2.0.1

@@ -17,6 +17,7 @@ XML = """<labels xmlns="http://mulan.sourceforge.net/labels">
 TREE = {"learner": "sklearn.tree.DecisionTreeClassifier", "learner_params": {"max_depth": 2}}
 METHODS = {
     "br": (lg.BinaryRelevance, {"threshold": "per_label", "calibrate": True, "inner_folds": 2}),
+    "auto": (lg.AutoClassifier, {}),
     "lp": (lg.LabelPowerset, {}),
     "rakel": (lg.RAkEL, {"n_models": 4, **TREE}),
     "frakel": (lg.FastRAkEL, {"inner_folds": 2}),
@@ -55,8 +56,8 @@ def test_predictions_are_the_estimators(given, tiny, name):
 
 
 def test_tuning_and_sweeps_reach_the_database(given):
-    assert given.query("SELECT DISTINCT method FROM reliability") == [("br",)]
-    assert given.query("SELECT method FROM candidates WHERE chosen") == [("frakel",)]
+    assert given.query("SELECT DISTINCT method FROM reliability WHERE method <> 'auto'") == [("br",)]
+    assert given.query("SELECT method FROM candidates WHERE chosen AND choice = 'beta'") == [("frakel",)]
     assert given.query("FROM sweeps") == [("swept[k=2]", "k", "2"), ("swept[k=4]", "k", "4")]
 
 

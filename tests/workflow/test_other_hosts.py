@@ -1,5 +1,6 @@
 """The workflow under a scheduler, in a conda environment, and inside another workflow."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import yaml
 
 from labelgrove.cli.run import HOME
 from labelgrove.schedule.environment import pinned_versions
+from labelgrove.schedule.recipes import Cost
 
 # Runs each job at once. The first attempt at training fails inside its job.
 QSUB = """#!/bin/bash
@@ -54,6 +56,18 @@ def test_the_generic_profile_submits_the_heavy_steps_and_retries_with_more(proje
         "predict select=1:ncpus=1:mem=600mb walltime=10:00",
     ]
     assert project.metrics == project.clean_metrics()
+
+
+def test_each_job_records_a_use_of_memory_within_its_request(base):
+    recipes = list((base / ".labelgrove/recipes").iterdir())
+    assert recipes
+    for path in recipes:
+        recipe, usage = (
+            json.loads(file.read_text()) for file in (path, base / ".labelgrove/logs" / path.name)
+        )
+        assert usage["stage"] == recipe["stage"]
+        assert usage["cpu_seconds"] > 0
+        assert 10 < usage["peak_mb"] < Cost(**recipe["cost"]).mem_mb(attempt=1)
 
 
 def test_a_rule_of_another_workflow_gets_current_results_from_the_module(project, base):

@@ -1,7 +1,10 @@
 """Run one recipe: within its threads, into a temporary name, and with faults told plainly."""
 
+import json
 import os
+import resource
 import sys
+import time
 import traceback
 import warnings
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ from pathlib import Path
 from labelgrove.atomic import staged
 from labelgrove.errors import LabelgroveError
 from labelgrove.schedule.fingerprint import file_sha256, software_hash
-from labelgrove.schedule.recipes import STORED, Recipe
+from labelgrove.schedule.recipes import STORE, STORED, Recipe
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ def run_job(key: str, threads: str) -> int:
                 output.mkdir()
             stage.run(Job(recipe, output, int(threads)), **recipe.arguments)
             _check_unchanged(recipe)
+            _record_usage(recipe)
         return 0
     except (LabelgroveError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
@@ -71,6 +75,13 @@ def run_job(key: str, threads: str) -> int:
         sys.stdout.flush()
         sys.stderr.flush()
     return 1
+
+
+def _record_usage(recipe: Recipe) -> None:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    usage = {"stage": recipe.stage, "cpu_seconds": round(time.process_time(), 3), "peak_mb": round(peak)}
+    with staged(Path(STORE, "logs", f"{recipe.key}.json")) as temporary:
+        temporary.write_text(json.dumps(usage))
 
 
 def _check_unchanged(recipe: Recipe) -> None:

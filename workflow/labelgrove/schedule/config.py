@@ -10,7 +10,7 @@ from labelgrove.ingest.keywords import check_options
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.methods.settings import Count, Settings
 
-Scaling = Literal["auto", "none", "tfidf", "standard"]
+Scaling = Literal["auto", "none", "tfidf", "standard", "kernel"]
 Name = Annotated[str, MinLen(1)]
 Files = str | Annotated[list[str], MinLen(1)] | None
 RankedMetric = Literal[
