@@ -43,7 +43,7 @@ methods:
 report:
   title: Fast RAkEL, reproduced
   published: fast-rakel.csv
-  source: paper
+  source: the paper
   notes:
     - "The paper is Kimura, Kudo, Sun and Koujaku (2016). Where it is silent, the next three points are our reading."
     - "Vote rule: a label's votes are divided by all members that contain it, so a member that the router did not select votes no. A label needs more than half."

@@ -35,7 +35,7 @@ methods:
 report:
   title: HOMER, reproduced
   published: homer.csv
-  source: paper
+  source: the paper
   notes:
     - "The paper is Tsoumakas, Katakis and Vlahavas (2008). It gives figures for BR only; HOMER's results are curves there."
     - "Naive Bayes is Bernoulli, with Laplace smoothing, on 0/1 features and Gaussian on numeric ones."

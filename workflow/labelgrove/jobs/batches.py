@@ -22,8 +22,9 @@ def seconds_per_output(X: sp.csr_array) -> float:
 
 def unit_seconds(X: sp.csr_array, plan: Plan, targets: Targets) -> np.ndarray:
     slots = np.diff(plan.slot_ptr)
-    outputs = np.minimum(2.0 ** np.minimum(slots, 30), X.shape[0] / 2) if targets.powerset else slots
-    rows_share = np.where(targets.all_rows, 1, np.minimum(1, 16 * plan.unit_sizes / plan.n_labels))
+    # Few combinations of more than two labels occur.
+    outputs = np.minimum(slots * (slots + 1) / 2, X.shape[0] / 2) if targets.powerset else slots
+    rows_share = np.where(targets.all_rows, 1, np.minimum(1, 8 * plan.unit_sizes / plan.n_labels))
     return seconds_per_output(X) * outputs * rows_share + 1e-4
 
 
