@@ -117,6 +117,8 @@ class Book:
         **arguments: Any,
     ) -> Recipe:
         software = software_hash(stage, self.version)
+        # A foreign learner's source is read here, but jobs may get it from their own environment.
+        salt = salt and [salt, self.pins]
         # A download is checked against its hash, so no change of code can alter it.
         key = digest([stage, "" if stage == "fetch" else software, salt, arguments])
         if key not in self.recipes:
