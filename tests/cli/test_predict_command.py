@@ -106,6 +106,16 @@ def test_the_training_layout_does_not_bind_new_files(predict, tmp_path):
     assert rows(predict("o1;dark beans;2,5\n", model="other.lgm"))[1][:2] == ["o1", "coffee"]
 
 
+def test_a_comma_in_a_bare_line_of_text_starts_no_id(predict, tmp_path):
+    orders().select("note", "tags", "id").write_csv(
+        path := tmp_path / "a.tsv", separator="\t", include_header=False
+    )
+    options = {"columns": ["note", "tags", "id"], "labels": "tags", "text": ["note"], "id": "id"}
+    lg.save_model(fit_tagger(lg.HOMER(), path, **options), "bare.lgm")
+    assert rows(predict("please, dark beans\n", name="a.txt", model="bare.lgm"))[1][:2] == ["1", "coffee"]
+    assert rows(predict("dark beans,k7\n", name="a.txt", model="bare.lgm"))[1][:2] == ["k7", "coffee"]
+
+
 def test_unknown_labels_in_arff(command, reference_data):
     folder = reference_data / "data/meka"
     lg.save_model(fit_tagger(lg.HOMER(), folder / "Music.arff"), "music.lgm")

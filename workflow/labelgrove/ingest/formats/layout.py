@@ -34,6 +34,12 @@ def find_layout(
     if ".tsv" in path.name.lower():
         # With no header to go by, a comma in a line of text would pass for a separator.
         usual = ["\t"] if options.columns else sorted(SEPARATORS, key=lambda mark: mark != "\t")
+    elif (
+        options.columns and len(wanted) == 1 and wanted[0] in options.text and ".csv" not in path.name.lower()
+    ):
+        # New rows may be bare lines of text, in which each comma has a space after it.
+        text = "".join(line for _, line in head)
+        usual = [mark for mark in SEPARATORS if mark == "\t" or text.count(mark) > text.count(f"{mark} ")]
     folded = {fold(name) for name in wanted}
     trials = [
         _try(path, head, mark, options, folded)
