@@ -109,7 +109,7 @@ def make_parser() -> ArgumentParser:
     add("--force", action="store_true", help="replace an existing config")
 
     run = command("run", "run the workflow on config.yaml, or without one the demo", epilog=_SNAKEMAKE)
-    run.add_argument("--study", choices=("fast-rakel", "homer"), help="reproduce one of the papers")
+    run.add_argument("--study", choices=("fast-rakel", "homer", "accuracy"), help="run a packaged study")
 
     predict = command(
         "predict", "tag a file's rows with a saved model", usage="%(prog)s MODEL FILE [options]"
