@@ -31,6 +31,7 @@ BASE = {
     "evaluation": {"folds": 2},
     "training": {"units_per_job": 2},
 }
+PROBED = {"methods": [{"name": "probe", "method": "br", "learner": "probe_learner.Probe"}], "training": {}}
 
 
 @dataclass
@@ -146,6 +147,21 @@ def base(new_project, tmp_path_factory):
     """A finished run. Tests change only its copies."""
     project = new_project(tmp_path_factory.mktemp("base") / "work")
     project.run()
+    return project
+
+
+@pytest.fixture(scope="session")
+def probe_metrics(new_project, tmp_path_factory):
+    """What `probed` gives when nothing disturbs it."""
+    project = new_project(tmp_path_factory.mktemp("probe") / "work", **PROBED)
+    project.run()
+    return project.metrics
+
+
+@pytest.fixture
+def probed(project):
+    """A finished run, whose config now asks for one training job with the learner of probe_learner.py."""
+    project.config |= PROBED
     return project
 
 

@@ -5,10 +5,6 @@ import signal
 import time
 from pathlib import Path
 
-import pytest
-
-PROBE = {"name": "probe", "method": "br", "learner": "probe_learner.Probe"}
-
 
 def wait_until(condition):
     deadline = time.monotonic() + 300
@@ -34,14 +30,7 @@ def is_gone(pid):
         return True
 
 
-@pytest.fixture
-def probed(project):
-    project.config["methods"] = [PROBE]
-    project.config["training"] = {"units_per_job": "auto"}
-    return project
-
-
-def test_killed_runs_keep_the_old_results_and_the_next_run_finishes(probed, base):
+def test_killed_runs_keep_the_old_results_and_the_next_run_finishes(probed, base, probe_metrics):
     process, job = hang_in_training(probed)
     second = probed.attempt()
     os.killpg(process.pid, signal.SIGKILL)
@@ -65,7 +54,7 @@ def test_killed_runs_keep_the_old_results_and_the_next_run_finishes(probed, base
 
     assert probed.run().stages() == {"train", "predict", "evaluate", "collect", "report", "publish"}
     assert not (probed / "results/OUTDATED.txt").exists()
-    assert probed.metrics == probed.clean_metrics()
+    assert probed.metrics == probe_metrics
 
 
 def test_the_cause_of_a_failed_job_is_the_consoles_last_line(probed):

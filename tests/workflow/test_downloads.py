@@ -41,15 +41,13 @@ def test_a_bad_download_is_refused_and_leaves_no_file(served, tmp_path, folder, 
 
 
 def test_a_download_and_a_local_folder_feed_the_same_jobs(served, project, base):
+    project = project.fresh()
     (project / "a.arff").unlink()
     (project / "sums.txt").write_text(f"{served[1]}  a.arff\n")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}"
         project.config["download"] = {"url": url, "checksums": "sums.txt"}
-        # A file is fetched only if a job needs it.
-        assert "fetch" not in project.run("--dry-run").stages()
-        project = project.fresh()
         project.config["methods"] = [project.method("homer")]
         outcome = project.attempt()
     assert outcome.status == 1

@@ -41,21 +41,19 @@ def opt_in(variable):
     return pytest.mark.skipif(not os.environ.get(variable), reason=f"{variable} is not set")
 
 
-def test_the_generic_profile_submits_the_heavy_steps_and_retries_with_more(project, tmp_path):
+def test_the_generic_profile_submits_the_heavy_steps_and_retries_with_more(probed, probe_metrics, tmp_path):
     (tmp_path / "qsub").write_text(QSUB)
     (tmp_path / "qsub").chmod(0o755)
-    project.environment["PATH"] += f":{tmp_path}"
-    project.config["methods"] = [{"name": "br", "learner": "probe_learner.Probe"}]
-    project.config["training"] = {}
-    project.run("--profile", str(HOME / "profiles/generic"), "--seconds-between-status-checks", "1")
+    probed.environment["PATH"] += f":{tmp_path}"
+    probed.run("--profile", str(HOME / "profiles/generic"), "--seconds-between-status-checks", "1")
 
-    assert (project / "submitted.txt").read_text().splitlines() == [
+    assert (probed / "submitted.txt").read_text().splitlines() == [
         "plan select=1:ncpus=1:mem=600mb walltime=10:00",
         "train select=1:ncpus=1:mem=600mb walltime=10:00",
         "train select=1:ncpus=1:mem=1200mb walltime=20:00",
         "predict select=1:ncpus=1:mem=600mb walltime=10:00",
     ]
-    assert project.metrics == project.clean_metrics()
+    assert probed.metrics == probe_metrics
 
 
 def test_each_job_records_a_use_of_memory_within_its_request(base):

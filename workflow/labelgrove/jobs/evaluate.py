@@ -19,7 +19,8 @@ def run(job: Job, predictions: str, trials: list[dict[str, Any]]) -> None:
         test = get(trial["truth"])
         truth = label_table(test["Y"])
         truth["instance"] = test["rows"][truth["instance"]]
-        metrics, label_metrics = evaluate(truth, predicted, ranked, *test["Y"].shape, job.threads)
+        n_rows, n_labels = test["Y"].shape
+        metrics, label_metrics = evaluate(truth, predicted, ranked, n_rows, n_labels, job.threads)
         overall.append(of_trial(trial, {"metric": list(metrics), "value": list(metrics.values())}))
         by_label.append(of_trial(trial, label_metrics))
     write_table(job.output / "metrics.parquet", *overall)

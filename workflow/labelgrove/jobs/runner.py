@@ -50,7 +50,7 @@ def preload() -> None:
 
 def run_job(key: str, threads: str) -> int:
     limit_threads(int(threads))
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         recipe = Recipe.read(key)
         stage = import_module(f"labelgrove.jobs.{recipe.stage}")

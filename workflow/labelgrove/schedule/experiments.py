@@ -163,7 +163,11 @@ class Experiments:
     def evaluations(self, dataset: str, method: str, purpose: Purpose) -> list[dict[str, str]]:
         settings, title, found = self.methods[method].settings, _title(f"{dataset}, {method}", purpose), []
         for trials, cost in self.fitted(dataset, method, purpose):
-            arguments = {"kind": settings.kind, "settings": settings.for_stage("predict"), "trials": trials}
+            arguments: dict[str, Any] = {
+                "kind": settings.kind,
+                "settings": settings.for_stage("predict"),
+                "trials": trials,
+            }
             predict = self.book.add("predict", title, Cost(cost.megabytes, cost.seconds / 10), **arguments)
             tests = [_pick(trial, "repeat", "fold", "truth") for trial in trials]
             evaluate = self.book.add(

@@ -89,4 +89,4 @@ def learner_hash(learner: str) -> str:
     if spec is None:
         return ""
     files = [path for folder in spec.submodule_search_locations or [] for path in Path(folder).rglob("*.py")]
-    return digest(sorted(map(file_sha256, files or [spec.origin])))  # type: ignore[list-item]
+    return digest(sorted(map(file_sha256, files or [Path(str(spec.origin))])))

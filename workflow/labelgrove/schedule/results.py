@@ -84,7 +84,11 @@ class Results:
         dataset, settings = str(tagger.dataset), self.experiments.methods[method].settings
         [([trial], cost)] = self.experiments.fitted(dataset, method, "final")
         options = self.experiments.ingest(dataset).arguments["options"]
-        arguments = {"kind": settings.kind, "settings": settings.for_stage("predict"), "trial": trial}
+        arguments: dict[str, Any] = {
+            "kind": settings.kind,
+            "settings": settings.for_stage("predict"),
+            "trial": trial,
+        }
         save = self.book.add(
             "save", f"{dataset}, {method}", Cost(cost.megabytes), method=method, options=options, **arguments
         )
@@ -149,7 +153,7 @@ class Results:
             | {"plan": experiments.plan(dataset, method, "evaluate").output}
             for dataset, method in self.pairs
         ]
-        chosen = tagger and self._chosen(tagger)
+        chosen = self._chosen(tagger) if tagger else None
         names = list(dict.fromkeys(dataset for dataset, _ in self.pairs))
         cost = Cost(
             400 + sum(source.megabytes for name in names for source in experiments.files(name).values()) * 4

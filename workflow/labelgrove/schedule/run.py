@@ -60,13 +60,17 @@ class Run:
                 self._publish = self.results.publish()
             finally:  # also while a checkpoint is awaited
                 if not (self._publish and self._publish.finished and publish.is_current(self._publish)):
-                    self.expect_work()
+                    self.expect_work(self._fitting_is_pending())
         return [self._publish.output]
 
-    def expect_work(self) -> None:
+    def _fitting_is_pending(self) -> bool:
+        others = ("fetch", "collect", "report", "publish")
+        return any(r.stage not in others and not r.finished for r in self.book.recipes.values())
+
+    def expect_work(self, fitting: bool = True) -> None:
         if not self.outdated and self.book.record:
             publish.mark_outdated()
-            if self._warm:
+            if self._warm and fitting:
                 server.start()
         self.outdated = True
 
