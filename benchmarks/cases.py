@@ -52,6 +52,7 @@ FIVE = ("enron", "corel5k", "bibtex", "tmc2007", "delicious")
 BETA = 0.2
 
 BR = _ours("BR", "BinaryRelevance")
+BR_HALF = _ours("BR-C0.5", "BinaryRelevance", C=0.5)  # PECOS ranks like a more regularised SVM
 HOMER = _ours("HOMER", "HOMER")
 RAKEL = _ours("RAkEL", "RAkEL")
 FAST_RAKEL = _ours("fRAkEL", "FastRAkEL", beta=BETA)
@@ -97,10 +98,10 @@ def all_cases(threads: Sequence[int]) -> dict[str, Case]:
             FIVE,
             "tfidf",
             "rank",
-            [BR, HOMER, LIBMULTILABEL, SKLEARN, PECOS],
+            [BR, BR_HALF, HOMER, LIBMULTILABEL, SKLEARN, PECOS],
             [
                 Comparison("fit", BR.name, [LIBMULTILABEL.name, SKLEARN.name]),
-                Comparison("fit", BR.name, [PECOS.name]),
+                Comparison("fit", BR_HALF.name, [PECOS.name]),
                 Comparison("fit", HOMER.name, [PECOS.name]),
             ],
         ),

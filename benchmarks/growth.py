@@ -30,14 +30,23 @@ FOLDS = 2
 def measure(rows: int, labels: int, features: int, cores: int) -> list[str]:
     """For each stage its CPU seconds and largest job's peak MB; then prediction time per row."""
     config = {
-        "datasets": [{"name": "synthetic", "synthetic": {"rows": rows, "labels": labels, "features": features}}],
+        "datasets": [
+            {"name": "synthetic", "synthetic": {"rows": rows, "labels": labels, "features": features}}
+        ],
         "methods": [{"name": "homer", "method": "homer"}],
         "evaluation": {"folds": FOLDS},
     }
     seconds, megabytes = defaultdict[str, float](float), defaultdict[str, float](float)
     with TemporaryDirectory() as folder:
         Path(folder, "config.yaml").write_text(json.dumps(config))
-        command = [Path(sys.executable).with_name("labelgrove"), "run", "--cores", str(cores), "--quiet", "all"]
+        command = [
+            Path(sys.executable).with_name("labelgrove"),
+            "run",
+            "--cores",
+            str(cores),
+            "--quiet",
+            "all",
+        ]
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         for path in Path(folder, STORE, "logs").glob("*.json"):
             usage = json.loads(path.read_text())

@@ -68,7 +68,7 @@ def test_large_data_gets_trees_and_neighbours(words, fitted, monkeypatch):
     monkeypatch.setattr(auto, "FLAT_WORK", 0)
     large = lg.AutoClassifier().fit(*words[:2])
     tried = {candidate.candidate.split()[0] for candidate in large.model_.choices.candidates}
-    assert tried == {"homer", "nearest", "average:"}
+    assert tried == {"homer", "label", "nearest", "average:"}
     assert large.score(*words[2:]) > fitted.score(*words[2:]) - 0.03
 
 

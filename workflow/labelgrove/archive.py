@@ -33,6 +33,7 @@ _HOMES = {
     "Model": "combine.model",
     "Nystroem": "split.nystroem",
     "Plan": "plan.plan",
+    "Profiles": "combine.similarity",
     "ReadOptions": "ingest.options",
     "Regression": "combine.similarity",
     "RidgeRouter": "combine.routers",

@@ -89,3 +89,8 @@ def join_pointers(parts: Sequence[np.ndarray]) -> np.ndarray:
 def owners(pointers: np.ndarray) -> np.ndarray:
     """For lists laid end to end: the list that each item belongs to."""
     return np.repeat(np.arange(len(pointers) - 1, dtype=np.int32), np.diff(pointers))
+
+
+def squared_norms(X: sp.csr_array) -> np.ndarray:
+    """Of each row."""
+    return sp.csr_array((np.square(X.data, dtype=np.float64), X.indices, X.indptr), X.shape).sum(axis=1)

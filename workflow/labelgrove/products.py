@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import owners, unpack
+from labelgrove.arrays import unpack
 from labelgrove.kernel import kernel
 
 
@@ -15,10 +15,6 @@ def mostly_zero(X: sp.csr_array) -> bool:
 def product(A: sp.csr_array, B: sp.csr_array, lower_only: bool = False) -> np.ndarray:
     """A B in float64. Where A is B's transpose, the lower triangle may be enough."""
     return _multiply(*unpack(A), *unpack(B), B.shape[1], lower_only)
-
-
-def squared_norms(X: sp.csr_array) -> np.ndarray:
-    return np.bincount(owners(X.indptr), np.square(X.data, dtype=np.float64), X.shape[0])
 
 
 @kernel

@@ -53,9 +53,9 @@ class Ranking(NamedTuple):
 
     @classmethod
     def of_dense(cls, scores: np.ndarray, k: int) -> "Ranking":
-        labels = np.argpartition(-scores, k - 1, axis=1)[:, :k].astype(np.int32)
-        best = cls(labels, np.take_along_axis(scores, labels, axis=1).astype(np.float64))
-        return cls.of(best.flat(), len(scores), k)
+        ranking = cls.empty(len(scores), k)
+        _offer_dense(*ranking, np.ascontiguousarray(scores, np.float64))
+        return ranking
 
     @classmethod
     def join(cls, parts: Sequence["Ranking"]) -> "Ranking":
@@ -121,6 +121,15 @@ def _offer(
         if values[i] > best_values[rows[i], last]:
             _insert(best, best_values, rows[i], min(taken[rows[i]], last), columns[i], values[i])
             taken[rows[i]] += 1
+
+
+@kernel
+def _offer_dense(best: np.ndarray, best_values: np.ndarray, values: np.ndarray) -> None:
+    last = best.shape[1] - 1
+    for row in range(len(values)):
+        for column, value in enumerate(values[row]):
+            if value > best_values[row, last]:
+                _insert(best, best_values, row, min(column, last), column, value)
 
 
 @kernel

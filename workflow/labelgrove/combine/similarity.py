@@ -1,13 +1,14 @@
-"""Scorers that compare a row with training rows: kernel regression, and nearest neighbours."""
+"""Scorers that compare a row with training rows: kernel regression, nearest neighbours and label profiles."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import from_pairs
+from labelgrove.arrays import from_pairs, squared_norms
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores
-from labelgrove.products import product, squared_norms
+from labelgrove.plan.profiles import label_profiles
+from labelgrove.products import product
 from labelgrove.split.nystroem import Landmarks
 
 _NEIGHBOURS = 40
@@ -49,3 +50,22 @@ class Neighbours:
         rows, neighbours, weights = Ranking(nearest, weights / weights.sum(axis=1, keepdims=True)).flat()
         votes = from_pairs(rows, neighbours, (X.shape[0], self.Y.shape[0]), weights) @ self.Y
         return Ranking.of(Scores.of(votes), X.shape[0], k).completed(0.0)
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """Each label scores the cosine with the mean of its rows, which takes only one row to learn."""
+
+    columns: sp.csr_array  # features x labels
+
+    @classmethod
+    def fit(cls, X: sp.csr_array, Y: sp.csr_array) -> "Profiles":
+        return cls(label_profiles(X, Y).T.tocsr())
+
+    @property
+    def chunk_rows(self) -> int:
+        return max(1, CELLS_AT_ONCE // self.columns.shape[1])
+
+    def top(self, X: sp.csr_array, k: int) -> Ranking:
+        lengths = np.sqrt(np.maximum(squared_norms(X), 1e-30))
+        return Ranking.of_dense(product(X, self.columns) / lengths[:, None], k)

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from labelgrove.arrays import owners
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import TRUTH, as_text
-from labelgrove.ingest.matrices import entry_rows, indicator
+from labelgrove.ingest.matrices import indicator
 from labelgrove.ingest.names import listing, shorten
 from labelgrove.ingest.sheet import Sheet
 
@@ -25,7 +26,7 @@ def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
     in_block = np.array([j for j, name in enumerate(names) if name in sheet.block_position], int)
     if sheet.block is not None:
         block = sheet.block[:, [sheet.block_position[names[j]] for j in in_block]]
-        rows.append(entry_rows(block))
+        rows.append(owners(block.indptr))
         labels.append(in_block[block.indices])
         if (wrong := np.flatnonzero(block.data != 1)).size:
             value = block.data[wrong[0]]

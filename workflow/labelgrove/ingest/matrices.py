@@ -39,11 +39,6 @@ def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
     return canonical(pairs, np.int32)
 
 
-def entry_rows(matrix: sp.csr_array) -> np.ndarray:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
-
-
 def with_values(matrix: sp.csr_array, values: np.ndarray) -> sp.csr_array:
     """A new matrix with the entries of `matrix` set to `values`, less those that become zero."""
     result = sp.csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)

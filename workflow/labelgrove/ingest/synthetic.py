@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from labelgrove.arrays import owners
 from labelgrove.errors import ConfigError
 from labelgrove.ingest.limits import check_limit
-from labelgrove.ingest.matrices import canonical, entry_rows, from_rows, indicator
+from labelgrove.ingest.matrices import canonical, from_rows, indicator
 
 LABELS_PER_TOPIC = 8
 WORDS_PER_LABEL = 8
@@ -63,7 +64,7 @@ def _draw_words(
         [label_words[label, pick], topic_words[label % len(topic_words), pick]],
         _long_tail(rng, len(label), features, 10),
     )
-    counts = np.bincount(entry_rows(Y), lengths, Y.shape[0]).astype(np.int64)
+    counts = np.bincount(owners(Y.indptr), lengths, Y.shape[0]).astype(np.int64)
     return canonical(from_rows(counts, words, np.ones(len(words), np.float32), features))
 
 
@@ -95,5 +96,5 @@ def _print_rows(matrix: sp.csr_array, before_value: str | None, between: str) ->
     text = pl.Series(matrix.indices).cast(pl.String)
     if before_value:
         text = text + before_value + pl.Series(matrix.data.astype(np.int32)).cast(pl.String)
-    entries = pl.DataFrame({"row": pl.Series(entry_rows(matrix)).set_sorted(), "text": text})
+    entries = pl.DataFrame({"row": pl.Series(owners(matrix.indptr)).set_sorted(), "text": text})
     return entries.group_by("row", maintain_order=True).agg("text")["text"].list.join(between)

@@ -15,8 +15,9 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from labelgrove.arrays import owners
 from labelgrove.ingest.dataset import Dataset, Features
-from labelgrove.ingest.matrices import canonical, entry_rows, from_rows
+from labelgrove.ingest.matrices import canonical, from_rows
 from labelgrove.ingest.schema import Schema
 
 
@@ -31,13 +32,13 @@ def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:
             "label": np.arange(Y.shape[1], dtype=np.int32),
             "name": pl.Series(dataset.label_names, dtype=pl.String),
         },
-        "instance_labels": {"instance": entry_rows(Y), "label": Y.indices},
+        "instance_labels": {"instance": owners(Y.indptr), "label": Y.indices},
         "features": {row_number: np.arange(len(dataset), dtype=np.int32), **columns.to_dict()},
     }
     if features.schema.sparse:
         block = features.numbers
         tables["feature_values"] = {
-            "instance": entry_rows(block),
+            "instance": owners(block.indptr),
             "feature": block.indices,
             "value": block.data,
         }

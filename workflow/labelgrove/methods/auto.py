@@ -1,6 +1,6 @@
 """`auto`: a short, deterministic search on held-out training rows, and an average of what it finds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,7 +11,7 @@ from labelgrove.combine.average import Average, evidence, reranked
 from labelgrove.combine.model import Candidate, Choices, Model
 from labelgrove.errors import DataError
 from labelgrove.methods import pipeline
-from labelgrove.methods.search import Search, Tried
+from labelgrove.methods.search import Search, Tried, climb
 from labelgrove.methods.settings import AutoSettings
 from labelgrove.products import mostly_zero
 from labelgrove.split.scaling import suggest_scaling
@@ -20,7 +20,6 @@ from labelgrove.tune.calibration import calibrate
 from labelgrove.tune.stacking import fit_weights
 
 C_VALUES = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
-SHARPNESS = (0.5, 1.0, 2.0, 4.0)
 FLAT_WORK = 1e10  # labels x non-zero features, past which binary relevance gives way to trees
 KERNEL_WORK = 2e10  # rows x landmarks^2
 NEIGHBOUR_WORK = 2e6  # multiplications to compare one row with all others
@@ -69,33 +68,21 @@ def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
     scalings = dict.fromkeys([suggest_scaling(X), "none", *([] if mostly_zero(X) else ["standard"])])
     start = 0.3 if flat else 1.0
     scaling = _best([linear(scaling, start) for scaling in scalings]).scaling
-    best = _climb(lambda C: linear(scaling, C), C_VALUES, start)
+    best = climb(lambda C: linear(scaling, C), C_VALUES, start)
     found = [best]
     if n_labels > 32:  # trees err differently from flat models, and from each other
         seeds = range(1) if flat else range(1, 3)
-        found += [search.tree(scaling, max(best.C, 0.3), seed) for seed in seeds]
+        found += [search.tree(scaling, max(best.penalty, 0.3), seed) for seed in seeds]
 
     landmarks = min(n_rows, int((KERNEL_WORK / n_rows) ** 0.5))
     if flat and landmarks >= min(n_rows, 300) and n_features <= 50 * landmarks:
-        found.append(_climb(lambda sharpness: search.kernel(scaling, landmarks, sharpness), SHARPNESS, 1.0))
-    elif mostly_zero(X) and np.square(np.bincount(X.indices), dtype=float).sum() / n_rows <= NEIGHBOUR_WORK:
-        found.append(search.neighbours(scaling))
+        found.append(search.kernel(scaling, landmarks))
+    if mostly_zero(X):
+        found.append(search.profiles(scaling))
+        if np.square(np.bincount(X.indices), dtype=float).sum() / n_rows <= NEIGHBOUR_WORK:
+            found.append(search.neighbours(scaling))
     return found
 
 
 def _best(candidates: Sequence[Tried]) -> Tried:
     return max(candidates, key=lambda tried: tried.score)
-
-
-def _climb(attempt: Callable[[float], Tried], values: Sequence[float], start: float) -> Tried:
-    """Walk up the values while the score improves; if the first step does not, walk down."""
-    first, best = values.index(start), attempt(start)
-    for direction in (values[first + 1 :], values[:first][::-1]):
-        before = best
-        for value in direction:
-            if (tried := attempt(value)).score <= best.score:
-                break
-            best = tried
-        if best is not before:
-            break
-    return best

@@ -1,21 +1,20 @@
 """The candidates that `auto` can try, each scored on the same held-out training rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import as_features
+from labelgrove.arrays import as_features, squared_norms
 from labelgrove.combine.average import View
 from labelgrove.combine.model import passes, rank
 from labelgrove.combine.scores import Ranker, Ranking
-from labelgrove.combine.similarity import Neighbours, Regression
+from labelgrove.combine.similarity import Neighbours, Profiles, Regression
 from labelgrove.methods import pipeline
 from labelgrove.methods.settings import AutoSettings, BinaryRelevanceSettings, HOMERSettings, UnitSettings
-from labelgrove.products import squared_norms
 from labelgrove.split.nystroem import Landmarks, Nystroem
 from labelgrove.split.scaling import Scaler
 from labelgrove.train.kernel_ridge import KernelRidge
@@ -25,14 +24,15 @@ from labelgrove.tune.thresholds import tune_thresholds
 FOLDS = 5
 HELD_OUT_ROWS = 4000  # as many of the folds are used as give this many rows
 MOST_HELD_OUT_ROWS = 30_000
-ALPHAS = (0.3, 1.0, 3.0)
+SHARPNESS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+ALPHAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Tried:
     name: str
     scaling: str
-    C: float
+    penalty: float  # C or alpha
     ranking: Ranking  # of the held-out rows
     score: float
     refit: Callable[[], Ranker]  # on all rows
@@ -69,21 +69,28 @@ class Search:
     def neighbours(self, scaling: str) -> Tried:
         return self._by_folds("nearest neighbours", scaling, 0, Neighbours.fit)
 
-    def kernel(self, scaling: str, n_landmarks: int, sharpness: float) -> Tried:
+    def profiles(self, scaling: str) -> Tried:
+        return self._by_folds("label profiles", scaling, 0, Profiles.fit)
+
+    def kernel(self, scaling: str, n_landmarks: int) -> Tried:
         """One fit serves all folds, since ridge gives each row's leave-one-out prediction for free."""
         X = self.view(scaling)[1]
-        landmarks = Landmarks.draw(X, n_landmarks, sharpness, self.settings.random_state)
-        ridge = KernelRidge(Nystroem.fit(landmarks), X, self.Y, self.held_out)
 
-        def attempt(alpha: float) -> Tried:
+        @lru_cache(1)
+        def prepared(sharpness: float) -> KernelRidge:
+            landmarks = Landmarks.draw(X, n_landmarks, sharpness, self.settings.random_state)
+            return KernelRidge(Nystroem.fit(landmarks), X, self.Y, self.held_out)
+
+        @cache
+        def attempt(sharpness: float, alpha: float) -> Tried:
+            ridge = prepared(sharpness)
             weights, scores = ridge.solve(alpha)
-            model, name = (
-                Regression(landmarks, weights, ridge.intercept),
-                f"kernel ridge (γ={sharpness:g}, α={alpha:g})",
-            )
-            return self._note(name, scaling, 0, Ranking.of_dense(scores, self.depth), lambda: model)
+            model = Regression(ridge.features.landmarks, weights, ridge.intercept)
+            name = f"kernel ridge (γ={sharpness:g}, α={alpha:g})"
+            return self._note(name, scaling, alpha, Ranking.of_dense(scores, self.depth), lambda: model)
 
-        return max(map(attempt, ALPHAS), key=lambda tried: tried.score)
+        alpha = climb(partial(attempt, 1.0), ALPHAS, 1.0).penalty
+        return climb(lambda sharpness: attempt(sharpness, alpha), SHARPNESS, 1.0)
 
     def _view(self, scaling: str) -> tuple[View, sp.csr_array]:
         scaler = Scaler.fit(self.X, scaling)
@@ -105,8 +112,22 @@ class Search:
         return self._note(name, scaling, C, Ranking.join(rankings), lambda: fit(X, Y))
 
     def _note(
-        self, name: str, scaling: str, C: float, ranking: Ranking, refit: Callable[[], Ranker]
+        self, name: str, scaling: str, penalty: float, ranking: Ranking, refit: Callable[[], Ranker]
     ) -> Tried:
         name = name if scaling == "none" else f"{name} on {scaling}"
-        self.tried.append(Tried(name, scaling, C, ranking, self.judge(ranking)[0], refit))
+        self.tried.append(Tried(name, scaling, penalty, ranking, self.judge(ranking)[0], refit))
         return self.tried[-1]
+
+
+def climb(attempt: Callable[[float], Tried], values: Sequence[float], start: float) -> Tried:
+    """Walk up the values while the score improves; if the first step does not, walk down."""
+    first, best = values.index(start), attempt(start)
+    for direction in (values[first + 1 :], values[:first][::-1]):
+        before = best
+        for value in direction:
+            if (tried := attempt(value)).score <= best.score:
+                break
+            best = tried
+        if best is not before:
+            break
+    return best

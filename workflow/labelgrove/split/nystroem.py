@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy
 import scipy.sparse as sp
-from scipy.linalg import cholesky, solve_triangular
 
-from labelgrove.products import mostly_zero, product, squared_norms
+from labelgrove.arrays import squared_norms
+from labelgrove.products import mostly_zero, product
 
 _ROWS_AT_ONCE = 2048
 
@@ -54,7 +55,7 @@ class Nystroem:
     def fit(cls, landmarks: Landmarks) -> "Nystroem":
         own = landmarks.similarity(landmarks.rows)
         np.fill_diagonal(own, 1.003)  # above 1, so that equal rows leave it positive definite in float32
-        return cls(landmarks, cholesky(own, lower=True, overwrite_a=True, check_finite=False))
+        return cls(landmarks, scipy.linalg.cholesky(own, lower=True, overwrite_a=True, check_finite=False))
 
     @classmethod
     def for_rows(cls, X: sp.csr_array) -> "Nystroem":
@@ -63,8 +64,10 @@ class Nystroem:
 
     def transform(self, X: sp.csr_array) -> np.ndarray:
         similarity = self.landmarks.similarity(X).T
-        return solve_triangular(self.factor, similarity, lower=True, overwrite_b=True, check_finite=False).T
+        return scipy.linalg.solve_triangular(
+            self.factor, similarity, lower=True, overwrite_b=True, check_finite=False
+        ).T
 
     def on_similarities(self, weights: np.ndarray) -> np.ndarray:
         """The weights that give on `landmarks.similarity` what `weights` give on these features."""
-        return solve_triangular(self.factor, weights, lower=True, trans="T", check_finite=False)
+        return scipy.linalg.solve_triangular(self.factor, weights, lower=True, trans="T", check_finite=False)

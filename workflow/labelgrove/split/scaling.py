@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.arrays import squared_norms
 from labelgrove.errors import ConfigError
 from labelgrove.ingest.matrices import canonical, from_rows, with_values
 
@@ -72,7 +73,7 @@ class Scaler:
 
 def unit_rows(X: sp.csr_array) -> sp.csr_array:
     """`X`, which stores no zeros, as float32 with each row that is not empty scaled to length 1."""
-    values = X.data / np.repeat(_row_lengths(X), np.diff(X.indptr))
+    values = X.data / np.repeat(np.sqrt(squared_norms(X)), np.diff(X.indptr))
     return sp.csr_array((values.astype(np.float32), X.indices, X.indptr), shape=X.shape)
 
 
@@ -80,7 +81,7 @@ def suggest_scaling(X: sp.csr_array) -> str:
     """`none` for rows of unit length, `tfidf` for what looks like a bag of words, else `standard`."""
     X = canonical(X)
     rows, width = X.shape
-    lengths = _row_lengths(X)
+    lengths = np.sqrt(squared_norms(X))
     # A few 0/1 columns with a single one in each row also have unit length, and are fine as they are.
     if np.allclose(lengths[lengths > 0], 1, atol=0.01):
         return "none"
@@ -92,8 +93,3 @@ def suggest_scaling(X: sp.csr_array) -> str:
 
 def _whole(values: np.ndarray) -> bool:
     return values.dtype.kind != "f" or bool((values == np.rint(values)).all())
-
-
-def _row_lengths(X: sp.csr_array) -> np.ndarray:
-    squares = sp.csr_array((np.square(X.data, dtype=np.float64), X.indices, X.indptr), shape=X.shape)
-    return np.sqrt(squares.sum(axis=1))

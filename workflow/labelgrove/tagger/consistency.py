@@ -8,7 +8,7 @@ from labelgrove.arrays import owners
 from labelgrove.combine.average import Average
 from labelgrove.combine.model import Model
 from labelgrove.combine.routers import ClassifierRouter, RidgeRouter, TreeRouter
-from labelgrove.combine.similarity import Neighbours, Regression
+from labelgrove.combine.similarity import Neighbours, Profiles, Regression
 from labelgrove.plan.plan import Plan
 from labelgrove.split.scaling import Scaler
 from labelgrove.train.units import Units
@@ -31,6 +31,8 @@ def check_fit(part: Any, n_features: int, n_labels: int) -> None:
         _require(width == n_features and part.weights.shape == (count, n_labels), "landmarks")
     elif isinstance(part, Neighbours):
         _require((*part.columns.shape, n_labels) == (n_features, *part.Y.shape), "neighbours")
+    elif isinstance(part, Profiles):
+        _require(part.columns.shape == (n_features, n_labels), "profiles")
     elif isinstance(part, RidgeRouter):
         _require(part.V.shape == (n_features, n_labels) and part.intercept.shape == (n_labels,), "router")
     elif isinstance(part, TreeRouter):

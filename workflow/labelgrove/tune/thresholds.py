@@ -39,11 +39,15 @@ def tune_thresholds(
 
 
 def _grid(scores: np.ndarray, n_true: int) -> np.ndarray:
-    """Descending thresholds that pass from a small to a large multiple of the true number of labels."""
+    """Descending thresholds that pass from a small to a large multiple of the true number of labels.
+
+    Evenly spaced ones fill the wide gap that easy data leaves between right and wrong labels.
+    """
     ordered = np.append(np.sort(scores)[::-1], 0.0)
     passed = np.geomspace(max(n_true / 8, 1), min(16 * max(n_true, 1), len(scores)), _STEPS).astype(int)
     passed = np.unique(np.clip(passed, 1, len(scores)))
-    return np.append(1.0, (ordered[passed - 1] + ordered[passed]) / 2)
+    by_count = (ordered[passed - 1] + ordered[passed]) / 2
+    return np.unique([*by_count, *np.arange(1, 26) / 25 - 0.02, 1.0])[::-1]
 
 
 def _counts(ranking: Ranking, Y: sp.csr_array, grid: np.ndarray, at_least_one: bool, by_row: bool) -> Counts:
