@@ -72,6 +72,19 @@ def test_large_data_gets_trees_and_neighbours(words, fitted, monkeypatch):
     assert large.score(*words[2:]) > fitted.score(*words[2:]) - 0.03
 
 
+def test_reweighting_finds_keywords_among_noise(tmp_path):
+    rng = np.random.default_rng(0)
+    Y = rng.random((500, 3)) < 0.3
+    X = sp.csr_array(np.hstack([Y, rng.random((500, 2000)) < 0.03]), dtype=float)
+    model = lg.AutoClassifier().fit(X[:300], Y[:300])
+    scores = {
+        candidate.candidate.split()[0]: candidate.score for candidate in model.model_.choices.candidates
+    }
+    assert scores["reweighted"] > max(scores["br"], 0.95)
+    lg.save_model(model, tmp_path / "model.lgm")
+    assert lg.load_model(tmp_path / "model.lgm").score(X[300:], Y[300:]) > 0.95
+
+
 @pytest.mark.parametrize("metric", ["micro_f1", "macro_f1", "example_f1", "precision_at_k"])
 @pytest.mark.parametrize(
     ("X", "Y"),

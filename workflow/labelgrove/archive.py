@@ -36,6 +36,7 @@ _HOMES = {
     "Profiles": "combine.similarity",
     "ReadOptions": "ingest.options",
     "Regression": "combine.similarity",
+    "Reweighted": "combine.average",
     "RidgeRouter": "combine.routers",
     "Scaler": "split.scaling",
     "Schema": "ingest.schema",

@@ -8,7 +8,8 @@ import scipy.sparse as sp
 
 from labelgrove.arrays import as_features, from_pairs
 from labelgrove.combine.scores import Ranker, Ranking, Scores, sigmoid
-from labelgrove.split.scaling import Scaler
+from labelgrove.ingest.matrices import with_values
+from labelgrove.split.scaling import Scaler, unit_rows
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,25 @@ class View:
 
     def transform(self, X: sp.csr_array) -> sp.csr_array:
         return as_features(self.scaler.transform(X) * np.float32(self.factor))
+
+
+@dataclass(frozen=True)
+class Reweighted:
+    """A model of features that were multiplied by `importance`, in rows of unit length."""
+
+    importance: np.ndarray
+    model: Ranker
+
+    @staticmethod
+    def apply(importance: np.ndarray, X: sp.csr_array) -> sp.csr_array:
+        return unit_rows(with_values(X, X.data * importance[X.indices]))
+
+    @property
+    def chunk_rows(self) -> int:
+        return self.model.chunk_rows
+
+    def top(self, X: sp.csr_array, k: int) -> Ranking:
+        return self.model.top(self.apply(self.importance, X), k)
 
 
 @dataclass(frozen=True)

@@ -75,8 +75,11 @@ def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
         found += [search.tree(scaling, max(best.penalty, 0.3), seed) for seed in seeds]
 
     landmarks = min(n_rows, int((KERNEL_WORK / n_rows) ** 0.5))
-    if flat and landmarks >= min(n_rows, 300) and n_features <= 50 * landmarks:
+    wide = mostly_zero(X) and n_features > 4 * landmarks  # too wide for a sample of rows to span
+    if flat and (landmarks == n_rows or (landmarks >= 300 and not wide)):
         found.append(search.kernel(scaling, landmarks))
+    if flat and wide:
+        found.append(search.reweighted(scaling, max(best.penalty, 0.3)))
     if mostly_zero(X):
         found.append(search.profiles(scaling))
         if np.square(np.bincount(X.indices), dtype=float).sum() / n_rows <= NEIGHBOUR_WORK:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.arrays import as_features, squared_norms
-from labelgrove.combine.average import View
+from labelgrove.combine.average import Reweighted, View
 from labelgrove.combine.model import passes, rank
 from labelgrove.combine.scores import Ranker, Ranking
 from labelgrove.combine.similarity import Neighbours, Profiles, Regression
@@ -65,6 +66,19 @@ class Search:
         return self._units(
             name, scaling, HOMERSettings(C=C, random_state=self.settings.random_state + number)
         )
+
+    def reweighted(self, scaling: str, C: float) -> Tried:
+        """Each feature is scaled by its largest weight in a first fit, which favours keywords as L1 does."""
+
+        def fit(X: sp.csr_array, Y: sp.csr_array) -> Ranker:
+            first: Any = pipeline.fit_scorer(BinaryRelevanceSettings(C=0.1), X, Y, self.threads)
+            importance = first.units.models.largest(X.shape[1])
+            X = Reweighted.apply(importance, X)
+            return Reweighted(
+                importance, pipeline.fit_scorer(BinaryRelevanceSettings(C=C), X, Y, self.threads)
+            )
+
+        return self._by_folds(f"reweighted br (C={C:g})", scaling, C, fit)
 
     def neighbours(self, scaling: str) -> Tried:
         return self._by_folds("nearest neighbours", scaling, 0, Neighbours.fit)

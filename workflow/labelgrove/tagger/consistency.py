@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from labelgrove.arrays import owners
-from labelgrove.combine.average import Average
+from labelgrove.combine.average import Average, Reweighted
 from labelgrove.combine.model import Model
 from labelgrove.combine.routers import ClassifierRouter, RidgeRouter, TreeRouter
 from labelgrove.combine.similarity import Neighbours, Profiles, Regression
@@ -26,6 +26,9 @@ def check_fit(part: Any, n_features: int, n_labels: int) -> None:
         _require(part.label_rows.shape == (n_labels,) and 1 <= part.depth <= n_labels, "average")
         for inner in (part.view.scaler, *part.members):
             check_fit(inner, n_features, n_labels)
+    elif isinstance(part, Reweighted):
+        _require(part.importance.shape == (n_features,), "importance")
+        check_fit(part.model, n_features, n_labels)
     elif isinstance(part, Regression):
         count, width = part.landmarks.rows.shape
         _require(width == n_features and part.weights.shape == (count, n_labels), "landmarks")

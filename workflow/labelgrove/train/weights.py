@@ -69,6 +69,12 @@ class Weights:
         names = "feature_ptr", "features", "run_ptr", "outputs", "values", "bias"
         return cls(**{name: joined(name) for name in names}, squares=parts[0].squares)
 
+    def largest(self, n_features: int) -> np.ndarray:
+        """Each feature's largest weight, by size."""
+        sizes = np.zeros(n_features, self.values.dtype)
+        np.maximum.at(sizes, np.repeat(self.features, np.diff(self.run_ptr)), np.abs(self.values))
+        return sizes
+
     def margins(
         self, X: sp.csr_array, rows: np.ndarray, units: np.ndarray, output_ptr: np.ndarray
     ) -> np.ndarray:
