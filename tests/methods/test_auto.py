@@ -75,12 +75,14 @@ def test_large_data_gets_trees_and_neighbours(words, fitted, monkeypatch):
 def test_reweighting_finds_keywords_among_noise(tmp_path):
     rng = np.random.default_rng(0)
     Y = rng.random((500, 3)) < 0.3
-    X = sp.csr_array(np.hstack([Y, rng.random((500, 2000)) < 0.03]), dtype=float)
+    X = sp.csr_array(np.hstack([Y, rng.random((500, 2000)) < 0.1]), dtype=float)
     model = lg.AutoClassifier().fit(X[:300], Y[:300])
     scores = {
         candidate.candidate.split()[0]: candidate.score for candidate in model.model_.choices.candidates
     }
-    assert scores["reweighted"] > max(scores["br"], 0.95)
+    (importance,) = [m.importance for m in model.model_.scorer.members if hasattr(m, "importance")]
+    assert scores["reweighted"] > 0.95
+    assert sorted(np.argsort(-importance)[:3]) == [0, 1, 2]
     lg.save_model(model, tmp_path / "model.lgm")
     assert lg.load_model(tmp_path / "model.lgm").score(X[300:], Y[300:]) > 0.95
 

@@ -14,7 +14,7 @@ from labelgrove.methods import pipeline
 from labelgrove.methods.search import Search, Tried, climb
 from labelgrove.methods.settings import AutoSettings
 from labelgrove.products import mostly_zero
-from labelgrove.split.scaling import suggest_scaling
+from labelgrove.split.scaling import Scaler, suggest_scaling
 from labelgrove.threads import serial_blas
 from labelgrove.tune.calibration import calibrate
 from labelgrove.tune.stacking import fit_weights
@@ -65,9 +65,8 @@ def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
     flat = n_labels * X.nnz <= FLAT_WORK and n_labels <= 2000
     linear = cache(search.flat if flat else search.tree)
 
-    scalings = dict.fromkeys([suggest_scaling(X), "none", *([] if mostly_zero(X) else ["standard"])])
     start = 0.3 if flat else 1.0
-    scaling = _best([linear(scaling, start) for scaling in scalings]).scaling
+    scaling = _best([linear(scaling, start) for scaling in _scalings(X)]).scaling
     best = climb(lambda C: linear(scaling, C), C_VALUES, start)
     found = [best]
     if n_labels > 32:  # trees err differently from flat models, and from each other
@@ -85,6 +84,15 @@ def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
         if np.square(np.bincount(X.indices), dtype=float).sum() / n_rows <= NEIGHBOUR_WORK:
             found.append(search.neighbours(scaling))
     return found
+
+
+def _scalings(X: sp.csr_array) -> list[str]:
+    scalings = [suggest_scaling(X), "none"]
+    if not mostly_zero(X):
+        # A linear model may not mind columns in very different units, but a kernel would see only one.
+        factors = Scaler.fit(X, "standard").factors
+        scalings = [*scalings, "standard"] if factors.max() < 100 * factors.min() else ["standard"]
+    return list(dict.fromkeys(scalings))
 
 
 def _best(candidates: Sequence[Tried]) -> Tried:
