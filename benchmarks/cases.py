@@ -66,6 +66,7 @@ PECOS = Entry("PECOS", "pecos:XLinear", "pecos")
 NAPKINXC = Entry("napkinXC", "napkinxc:LabelTree", "napkinxc")
 OMIKUJI = Entry("Omikuji", "omikuji:Forest", "omikuji")
 RAKELO = Entry("RakelO", "rakelo:Rakel", "scikit-multilearn")
+RAKELO_DUAL = replace(RAKELO, name="RakelO-dual", params={"dual": True})  # often the faster solver
 PLAIN_LOOP = Entry("plain-loop", "plain_frakel:FastRakel", "scikit-learn", {"beta": BETA})
 
 
@@ -117,8 +118,8 @@ def all_cases(threads: Sequence[int]) -> dict[str, Case]:
             FIVE,
             "none",
             "classify",
-            [RAKEL, RAKELO],
-            [Comparison("fit + predict", RAKEL.name, [RAKELO.name])],
+            [RAKEL, RAKELO, RAKELO_DUAL],
+            [Comparison("fit + predict", RAKEL.name, [RAKELO.name, RAKELO_DUAL.name])],
         ),
         "frakel": Case(
             FIVE,

@@ -16,7 +16,7 @@ class Rakel(Liblinear):
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
         self.model = RakelO(
-            base_classifier=LinearSVC(random_state=0),
+            base_classifier=LinearSVC(random_state=0, **self.params),
             base_classifier_require_dense=[False, True],  # keeps X sparse
             labelset_size=3,
             model_count=2 * Y.shape[1],
