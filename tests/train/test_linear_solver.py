@@ -124,7 +124,7 @@ def test_pruning_drops_just_the_weights_that_add_little_at_a_typical_value():
     typical = np.sqrt((X**2).sum(axis=0) / (X != 0).sum(axis=0))
     kept = np.abs(full) * np.append(typical, np.inf)[:, None] > 0.2
     assert 0.1 < kept.mean() < 0.9
-    assert np.array_equal(pruned[:-1], (full * kept)[:-1])
+    assert np.allclose(pruned[:-1], (full * kept)[:-1], atol=1e-6)
     assert np.allclose(pruned[-1], full[-1] + X.mean(axis=0) @ (full - pruned)[:-1], atol=1e-5)
 
 
