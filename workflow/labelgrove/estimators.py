@@ -51,7 +51,7 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         features, labels = self._features(X, reset=True), as_labels(Y)
         if features.shape[0] != labels.shape[0] or 0 in labels.shape:
             raise DataError(
-                f"X is {features.shape}, Y {labels.shape}: they need the same rows, at least one, and a label."
+                f"X {features.shape} and Y {labels.shape} need the same rows, at least one, and a label."
             )
         fit = auto.fit if self.kind == "auto" else pipeline.fit
         self.model_ = fit(settings, features, labels, count_threads(self.n_jobs))
