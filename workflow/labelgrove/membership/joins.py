@@ -10,8 +10,6 @@ from labelgrove.arrays import from_pairs
 from labelgrove.plan.plan import Plan
 from labelgrove.sql import connect, label_table, read_sql
 
-JOINS = ("member_examples", "z_matrix", "meta_examples")
-
 
 def _join(name: str, plan: Plan, Y: sp.csr_array, threads: int) -> dict[str, np.ndarray]:
     with connect({"unit_labels": plan.table(), "training_labels": label_table(Y)}, threads) as connection:
