@@ -6,7 +6,7 @@ from samples import slots_of, split
 from sklearn.naive_bayes import BernoulliNB
 
 import labelgrove as lg
-from labelgrove.arrays import as_features, as_labels
+from labelgrove.numeric.arrays import as_features, as_labels
 
 X, Y, TEST, TRUTH = split(200, n_labels=14, density=1, shares=(0.3, 0.1))
 X, TEST = (X > 0).astype(float), (TEST > 0).astype(float)

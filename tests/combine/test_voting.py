@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression, Ridge, RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 
 import labelgrove as lg
-from labelgrove.arrays import as_features, as_labels
+from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.train.units import Units
 
 X, Y, TEST, TRUTH = split(n_features=10, density=1)

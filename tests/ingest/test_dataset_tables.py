@@ -82,7 +82,7 @@ def test_summary(write):
     ("modules", "unwanted"),
     [
         (["ingest.options"], ["numpy", "polars"]),
-        (["split.folds", "split.scaling"], ["numba", "polars", "sklearn"]),
+        (["split.folds", "features.scaling"], ["numba", "polars", "sklearn"]),
         (["ingest.tables", "split.features"], ["labelgrove.ingest.formats", "sklearn", "numba"]),
         (["ingest.read"], ["arff", "sklearn", "numba", "duckdb", "pandas"]),
     ],

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from samples import labels_of, sample, slots_of
 
-from labelgrove.arrays import as_labels
 from labelgrove.membership.joins import slot_rows, z_matrix
+from labelgrove.numeric.arrays import as_labels
 from labelgrove.plan.labelsets import disjoint_labelsets, random_labelsets
 from labelgrove.plan.tree import grow
 from labelgrove.train.targets import Targets

@@ -7,11 +7,11 @@ from sklearn.metrics import f1_score
 from sklearn.metrics.pairwise import cosine_similarity, rbf_kernel
 
 import labelgrove as lg
-from labelgrove.arrays import as_features, as_labels
 from labelgrove.combine.similarity import Neighbours
+from labelgrove.features.nystroem import Landmarks, Nystroem
 from labelgrove.ingest.synthetic import generate
 from labelgrove.methods import auto
-from labelgrove.split.nystroem import Landmarks, Nystroem
+from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.train.kernel_ridge import KernelRidge
 
 

@@ -6,8 +6,8 @@ import scipy.sparse as sp
 from samples import sample
 
 import labelgrove as lg
-from labelgrove.limits import MAX_CLASSES, MAX_MODELS
 from labelgrove.methods import pipeline
+from labelgrove.train.limits import MAX_CLASSES, MAX_MODELS
 
 X, Y = sample(30, n_features=5, n_labels=4)
 

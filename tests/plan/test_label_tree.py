@@ -5,7 +5,7 @@ import pytest
 from samples import labels_of, sample, slots_of
 
 import labelgrove as lg
-from labelgrove.arrays import as_features, as_labels
+from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.plan import profiles
 from labelgrove.plan.tree import by_hierarchy, grow, number_hierarchy
 

@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from taggers import KEPT, NEW, VERSION_1
 
 import labelgrove as lg
-from labelgrove import archive
+from labelgrove.storage import archive
 
 X, Y, X_NEW, _ = split()
 HOMER_FILE = VERSION_1 / "homer.lgm"

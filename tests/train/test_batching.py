@@ -8,9 +8,9 @@ from samples import sample
 from sklearn.tree import DecisionTreeClassifier
 
 import labelgrove as lg
-from labelgrove.arrays import as_features, as_labels
 from labelgrove.combine.scores import every_pair
 from labelgrove.methods import pipeline
+from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.train.units import Units, train_units
 
 

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
 import labelgrove as lg
-from labelgrove.arrays import as_features
+from labelgrove.numeric.arrays import as_features
 from labelgrove.train import linear, newton
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

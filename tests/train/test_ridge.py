@@ -3,7 +3,7 @@ import pytest
 from samples import sample
 from sklearn.linear_model import Ridge
 
-from labelgrove.arrays import as_features, as_labels
+from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.train.ridge import fit_ridge
 
 

@@ -4,8 +4,8 @@ from samples import split
 from sklearn.metrics import f1_score
 
 import labelgrove as lg
-from labelgrove.arrays import as_labels
 from labelgrove.methods.pipeline import inner_splits
+from labelgrove.numeric.arrays import as_labels
 
 AVERAGES = {"micro_f1": "micro", "macro_f1": "macro", "example_f1": "samples"}
 

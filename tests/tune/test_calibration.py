@@ -4,8 +4,8 @@ import scipy.sparse as sp
 from samples import METHODS, split
 
 import labelgrove as lg
-from labelgrove.arrays import as_labels
 from labelgrove.combine.scores import Ranking
+from labelgrove.numeric.arrays import as_labels
 from labelgrove.tune.calibration import calibrate
 
 

@@ -4,8 +4,8 @@ from samples import METHODS, split
 from sklearn.metrics import f1_score
 
 import labelgrove as lg
-from labelgrove.arrays import as_labels
 from labelgrove.combine.scores import Ranking
+from labelgrove.numeric.arrays import as_labels
 from labelgrove.tune.objective import Counts
 from labelgrove.tune.thresholds import tune_thresholds
 

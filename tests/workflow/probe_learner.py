@@ -8,7 +8,7 @@ from pathlib import Path
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_info
 
-from labelgrove.atomic import staged
+from labelgrove.storage.atomic import staged
 
 
 class Probe(DecisionTreeClassifier):

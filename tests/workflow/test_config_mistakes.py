@@ -53,7 +53,9 @@ def test_snakemake_shows_a_mistake_in_a_configfile_as_one_line(project, tmp_path
 
 
 def test_a_model_that_cannot_fit_is_refused_once_its_plan_is_known(project, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("from labelgrove import limits\nlimits.MAX_DENSE_BYTES = 1")
+    (tmp_path / "sitecustomize.py").write_text(
+        "from labelgrove.train import limits\nlimits.MAX_DENSE_BYTES = 1"
+    )
     project.environment["PYTHONPATH"] += f":{tmp_path}"
     project.config["methods"] = [{"name": "br", "learner": "naive_bayes"}]
     outcome = project.attempt()

@@ -11,7 +11,6 @@ from sklearn.utils import check_random_state
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
-from labelgrove.arrays import as_features, as_labels
 from labelgrove.combine.model import Model
 from labelgrove.combine.scores import Scores
 from labelgrove.errors import DataError
@@ -27,7 +26,8 @@ from labelgrove.methods.settings import (
     Settings,
 )
 from labelgrove.methods.validation import validate
-from labelgrove.threads import count_threads
+from labelgrove.numeric.arrays import as_features, as_labels
+from labelgrove.numeric.threads import count_threads
 from labelgrove.tune.objective import Counts, precision_at
 
 

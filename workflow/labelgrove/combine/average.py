@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import as_features, from_pairs
 from labelgrove.combine.scores import Ranker, Ranking, Scores, sigmoid
-from labelgrove.ingest.matrices import with_values
-from labelgrove.split.scaling import Scaler, unit_rows
+from labelgrove.features.scaling import Scaler, unit_rows
+from labelgrove.numeric.arrays import as_features, from_pairs, with_values
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from typing import TypeVar
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import from_pairs
 from labelgrove.combine.scores import Ranker, Ranking, Scorer, Scores
 from labelgrove.errors import ConfigError
-from labelgrove.threads import map_threads
+from labelgrove.numeric.arrays import from_pairs
+from labelgrove.numeric.threads import map_threads
 
 Result = TypeVar("Result")
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import from_pairs, owners
 from labelgrove.combine.independent import Independent
 from labelgrove.combine.scores import Scores, sigmoid
 from labelgrove.combine.traversal import Traversal
+from labelgrove.numeric.arrays import from_pairs, owners
 from labelgrove.plan.plan import Plan
 
 _LIKELY_LABELS = 32

@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import owners
-from labelgrove.kernel import kernel
+from labelgrove.numeric.arrays import owners
+from labelgrove.numeric.compilation import compiled
 
 CELLS_AT_ONCE = 2**21  # rows are scored in chunks, so that rows x outputs stays below this
 
@@ -103,7 +103,7 @@ def logit(share: float) -> float:
     return float(np.log(share / (1 - share)))
 
 
-@kernel
+@compiled
 def _insert(best: np.ndarray, best_values: np.ndarray, row: int, at: int, column: int, value: float) -> None:
     """Into a row's descending list, pushing out what is in place `at`."""
     while at > 0 and value > best_values[row, at - 1]:
@@ -112,7 +112,7 @@ def _insert(best: np.ndarray, best_values: np.ndarray, row: int, at: int, column
     best[row, at], best_values[row, at] = column, value
 
 
-@kernel
+@compiled
 def _offer(
     best: np.ndarray, best_values: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.ndarray
 ) -> None:
@@ -123,7 +123,7 @@ def _offer(
             taken[rows[i]] += 1
 
 
-@kernel
+@compiled
 def _offer_dense(best: np.ndarray, best_values: np.ndarray, values: np.ndarray) -> None:
     last = best.shape[1] - 1
     for row in range(len(values)):
@@ -132,7 +132,7 @@ def _offer_dense(best: np.ndarray, best_values: np.ndarray, values: np.ndarray) 
                 _insert(best, best_values, row, min(column, last), column, value)
 
 
-@kernel
+@compiled
 def extend_paths(
     rows: np.ndarray,
     nodes: np.ndarray,
@@ -163,7 +163,7 @@ def extend_paths(
                     _insert(best, best_values, row, best.shape[1] - 1, -1 - under[slot], value)
 
 
-@kernel
+@compiled
 def _complete(best: np.ndarray, best_values: np.ndarray, filler: float) -> None:
     k = best.shape[1]
     for row in range(len(best)):

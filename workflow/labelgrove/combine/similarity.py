@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import from_pairs, squared_norms
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores
+from labelgrove.features.nystroem import Landmarks
+from labelgrove.numeric.arrays import from_pairs, squared_norms
+from labelgrove.numeric.products import product
 from labelgrove.plan.profiles import label_profiles
-from labelgrove.products import product
-from labelgrove.split.nystroem import Landmarks
 
 _NEIGHBOURS = 40
 

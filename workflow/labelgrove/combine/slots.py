@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.kernel import kernel
+from labelgrove.numeric.compilation import compiled
 from labelgrove.plan.plan import Plan
 from labelgrove.train.units import Units
 
@@ -38,7 +38,7 @@ def votes(
     return _votes(units.margins(X, rows, asked), asked, *layout, units.sharpness, confidence)
 
 
-@kernel
+@compiled
 def _count(slot_ptr: np.ndarray, asked: np.ndarray) -> int:
     total = 0
     for unit in asked:
@@ -46,7 +46,7 @@ def _count(slot_ptr: np.ndarray, asked: np.ndarray) -> int:
     return total
 
 
-@kernel
+@compiled
 def _entries(slot_ptr: np.ndarray, rows: np.ndarray, asked: np.ndarray) -> tuple[np.ndarray, ...]:
     result, at = np.empty((3, _count(slot_ptr, asked)), np.int32), 0
     for pair in range(len(asked)):
@@ -56,7 +56,7 @@ def _entries(slot_ptr: np.ndarray, rows: np.ndarray, asked: np.ndarray) -> tuple
     return result[0], result[1], result[2]
 
 
-@kernel
+@compiled
 def _votes(
     margins: np.ndarray,
     asked: np.ndarray,

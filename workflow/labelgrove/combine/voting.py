@@ -8,11 +8,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import from_pairs
 from labelgrove.combine import slots
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, every_pair
-from labelgrove.kernel import kernel
 from labelgrove.membership.joins import z_matrix
+from labelgrove.numeric.arrays import from_pairs
+from labelgrove.numeric.compilation import compiled
 from labelgrove.plan.plan import Plan
 from labelgrove.train.units import Units
 
@@ -122,7 +122,7 @@ class Voting:
         return figures
 
 
-@kernel
+@compiled
 def _cells(
     rows: np.ndarray, slots: np.ndarray, labels: np.ndarray, n_rows: int, n_labels: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

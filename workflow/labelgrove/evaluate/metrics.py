@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from labelgrove.sql import Table, connect, read_sql
+from labelgrove.storage.sql import Table, connect, read_sql
 
 PACKAGE = "labelgrove.evaluate"
 

@@ -7,10 +7,10 @@ import scipy.sparse as sp
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import LARGEST, as_text, decimal_mark, parse_numbers, plain_numbers, tidy
 from labelgrove.ingest.dataset import Features
-from labelgrove.ingest.matrices import canonical, join
 from labelgrove.ingest.names import match_names, shorten
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
+from labelgrove.numeric.arrays import canonical, join
 
 
 def cast_features(sheet: Sheet, schema: Schema, decimal: str | None) -> Features:

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.ingest.matrices import from_rows
 from labelgrove.ingest.schema import Schema
+from labelgrove.numeric.arrays import from_rows
 
 
 def category_values(schema: Schema, strings: pl.DataFrame) -> dict[str, list[str]]:

@@ -9,8 +9,8 @@ import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.ingest.categories import category_values, one_hot
-from labelgrove.ingest.matrices import canonical, join, with_values
 from labelgrove.ingest.schema import Schema
+from labelgrove.numeric.arrays import canonical, join, with_values
 
 
 @dataclass(frozen=True, eq=False)

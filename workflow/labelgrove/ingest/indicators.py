@@ -4,12 +4,11 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.arrays import owners
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import TRUTH, as_text
-from labelgrove.ingest.matrices import indicator
 from labelgrove.ingest.names import listing, shorten
 from labelgrove.ingest.sheet import Sheet
+from labelgrove.numeric.arrays import from_pairs, owners
 
 TICKS = ["x", "✓", "✔"]
 
@@ -37,7 +36,7 @@ def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
         if name not in sheet.block_position:
             rows.append(_positive_rows(sheet, sheet.column(name)))
             labels.append(np.full(len(rows[-1]), j))
-    return indicator(np.concatenate(rows), np.concatenate(labels), (len(sheet), len(names)))
+    return from_pairs(np.concatenate(rows), np.concatenate(labels), (len(sheet), len(names)))
 
 
 def truth_values(column: pl.Series) -> np.ndarray:

@@ -9,11 +9,11 @@ import scipy.sparse as sp
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.categories import positions
-from labelgrove.ingest.matrices import indicator
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.side_files import read_label_names
+from labelgrove.numeric.arrays import from_pairs
 
 # A sheet, the name of its column of labels, and that column as a list for each row.
 Lists = tuple[Sheet, str, pl.Series]
@@ -48,7 +48,7 @@ def index_lists(parts: Sequence[Lists], options: ReadOptions, count: int) -> tup
     else:
         names = sorted(tags.unique(), key=_name_order)
         found = positions(tags, names)
-    return indicator(rows, found, (len(lists), len(names))), names
+    return from_pairs(rows, found, (len(lists), len(names))), names
 
 
 def _name_order(name: str) -> tuple[bool, int, str]:

@@ -10,12 +10,12 @@ import scipy.sparse as sp
 from labelgrove.errors import DataError
 from labelgrove.ingest.indicators import read_indicators
 from labelgrove.ingest.label_lists import index_lists
-from labelgrove.ingest.matrices import canonical
 from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.side_files import read_label_xml
 from labelgrove.ingest.tags import UNKNOWN_LABELS, find_tag_separator, split_tags
+from labelgrove.numeric.arrays import canonical
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ LIMITS = {
     "features": 20_000_000,
     "labels": 5_000_000,
     "columns": 100_000,  # of a CSV file
-    "values": 2_000_000_000,  # stored in one sparse matrix, whose indices are 32-bit
     "implied values": 200_000_000,  # that sparse ARFF rows leave out, yet that are not zero
     "characters in a line": 64_000_000,
 }

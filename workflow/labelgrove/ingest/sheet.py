@@ -11,8 +11,8 @@ import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.matrices import join
 from labelgrove.ingest.names import listing, match_names, shorten
+from labelgrove.numeric.arrays import join
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

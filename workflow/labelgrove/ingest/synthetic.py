@@ -7,10 +7,9 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.arrays import owners
 from labelgrove.errors import ConfigError
 from labelgrove.ingest.limits import check_limit
-from labelgrove.ingest.matrices import canonical, from_rows, indicator
+from labelgrove.numeric.arrays import canonical, from_pairs, from_rows, owners
 
 LABELS_PER_TOPIC = 8
 WORDS_PER_LABEL = 8
@@ -35,7 +34,7 @@ def generate(rows: int, labels: int, features: int, seed: int) -> tuple[sp.csr_a
     for start in range(0, rows, BLOCK_ROWS):
         Y.append(_draw_labels(rng, min(BLOCK_ROWS, rows - start), labels, topics))
         X.append(_draw_words(rng, Y[-1], label_words, topic_words, features))
-    return canonical(sp.vstack(X, format="csr")), canonical(sp.vstack(Y, format="csr"))
+    return canonical(sp.vstack(X, format="csr")), canonical(sp.vstack(Y, format="csr"), np.int32)
 
 
 def _long_tail(rng: np.random.Generator, size: int, count: int | np.ndarray, offset: float) -> np.ndarray:
@@ -49,7 +48,7 @@ def _draw_labels(rng: np.random.Generator, rows: int, labels: int, topics: int) 
     own_topic = _long_tail(rng, rows, topics, 1)[row]
     topic = np.where(rng.random(len(row)) < 0.85, own_topic, _long_tail(rng, len(row), topics, 1))
     members = (labels - topic + topics - 1) // topics
-    return indicator(row, topic + topics * _long_tail(rng, len(row), members, 0.5), (rows, labels))
+    return from_pairs(row, topic + topics * _long_tail(rng, len(row), members, 0.5), (rows, labels))
 
 
 def _draw_words(

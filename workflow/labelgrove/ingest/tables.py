@@ -15,10 +15,9 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.arrays import owners
 from labelgrove.ingest.dataset import Dataset, Features
-from labelgrove.ingest.matrices import canonical, from_rows
 from labelgrove.ingest.schema import Schema
+from labelgrove.numeric.arrays import canonical, from_rows, owners
 
 
 def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:

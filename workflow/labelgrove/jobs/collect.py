@@ -10,7 +10,7 @@ import duckdb
 
 from labelgrove.jobs.runner import Job
 from labelgrove.report.escape import spreadsheet_safe
-from labelgrove.sql import read_sql
+from labelgrove.storage.sql import read_sql
 
 Entry = dict[str, Any]
 _FROM_JOBS = {

@@ -6,7 +6,7 @@ from typing import Any
 from labelgrove.evaluate.metrics import evaluate
 from labelgrove.jobs.files import get, of_trial, read_table, write_table
 from labelgrove.jobs.runner import Job
-from labelgrove.sql import label_table
+from labelgrove.storage.sql import label_table
 
 
 def run(job: Job, predictions: str, trials: list[dict[str, Any]]) -> None:

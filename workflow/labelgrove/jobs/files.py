@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from labelgrove import archive, clock
-from labelgrove.atomic import staged
+from labelgrove.numeric import clock
 from labelgrove.schedule.fingerprint import KEY_LENGTH
 from labelgrove.schedule.recipes import BLOBS
-from labelgrove.sql import Table, connect
+from labelgrove.storage import archive
+from labelgrove.storage.atomic import staged
+from labelgrove.storage.sql import Table, connect
 
 
 def put(value: Any) -> str:

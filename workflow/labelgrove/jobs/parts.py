@@ -8,11 +8,11 @@ from typing import Any
 
 import scipy.sparse as sp
 
-from labelgrove import clock
 from labelgrove.combine.model import Choices, Model
 from labelgrove.jobs.files import get, item
 from labelgrove.methods import pipeline
 from labelgrove.methods.settings import KINDS
+from labelgrove.numeric import clock
 from labelgrove.train.units import Units
 
 Part = dict[str, Any]

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from labelgrove import clock
 from labelgrove.jobs.batches import SECONDS_PER_JOB, cut, seconds_per_output, unit_seconds
 from labelgrove.jobs.files import get, of_trial, put, write_table
 from labelgrove.jobs.parts import Part, rows_of, settings_of
 from labelgrove.jobs.runner import Job
 from labelgrove.methods import pipeline
+from labelgrove.numeric import clock
 from labelgrove.plan.tree import number_hierarchy
 
 

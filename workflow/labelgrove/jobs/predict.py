@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove import clock
-from labelgrove.arrays import as_labels, owners
 from labelgrove.combine.model import Model
 from labelgrove.jobs.files import get, item, of_trial, write_table
 from labelgrove.jobs.parts import Part, model_of, seconds_of, settings_of
 from labelgrove.jobs.runner import Job
+from labelgrove.numeric import clock
+from labelgrove.numeric.arrays import as_labels, owners
 from labelgrove.plan.plan import Plan
 from labelgrove.tune.calibration import reliability
 

@@ -6,9 +6,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from labelgrove.atomic import staged
 from labelgrove.schedule.fingerprint import file_sha256
 from labelgrove.schedule.recipes import Recipe
+from labelgrove.storage.atomic import staged
 
 if TYPE_CHECKING:
     from labelgrove.jobs.runner import Job

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from labelgrove.atomic import staged
 from labelgrove.errors import LabelgroveError
 from labelgrove.schedule.fingerprint import file_sha256, software_hash
 from labelgrove.schedule.recipes import STORE, STORED, Recipe
+from labelgrove.storage.atomic import staged
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ def preload() -> None:
     for stage in ("plan", "train", "route", "tune", "predict", "evaluate"):
         import_module(f"labelgrove.jobs.{stage}")
         software_hash(stage)
-    import_module("labelgrove.kernel").load_cached()
-    with import_module("labelgrove.threads").serial_blas():
+    import_module("labelgrove.numeric.compilation").load_cached()
+    with import_module("labelgrove.numeric.threads").serial_blas():
         pass
 
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from labelgrove import archive, clock
 from labelgrove.jobs.parts import Part, rows_of, settings_of
 from labelgrove.jobs.runner import Job
 from labelgrove.methods import auto
+from labelgrove.numeric import clock
+from labelgrove.storage import archive
 
 
 def run(job: Job, settings: dict[str, Any], trials: list[Part]) -> None:

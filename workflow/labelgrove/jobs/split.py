@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from labelgrove.arrays import as_features, as_labels
 from labelgrove.errors import DataError
 from labelgrove.ingest.dataset import Dataset
 from labelgrove.ingest.tables import load_dataset
 from labelgrove.jobs.files import of_trial, put, write_table
 from labelgrove.jobs.runner import Job
-from labelgrove.split.features import FeatureTransformer
+from labelgrove.numeric.arrays import as_labels
+from labelgrove.split.features import split_features
 from labelgrove.split.folds import assign_folds
 
 
@@ -20,18 +20,17 @@ def run(job: Job, data: str, scaling: str, folds: dict[str, Any] | None, final: 
     dataset, trials, test_rows = load_dataset(data), [], []
     Y = as_labels(dataset.Y)
     for repeat, fold, train, test in _splits(dataset, folds):
-        transformer, X = FeatureTransformer.fit_transform(dataset.features.take(train), scaling)
+        transformer, X, X_test = split_features(dataset.features, train, test, scaling)
         # A label that only test rows show must not shape a plan. It still counts as missed.
         known = np.union1d(np.arange(dataset.declared_labels), Y[train].indices)
         if not len(known):
             raise DataError(f"No training row of {job.recipe.title} has a label in fold {fold}.")
         names = {"labels": [dataset.label_names[label] for label in known], "hierarchy": dataset.hierarchy}
         trial = {"repeat": repeat, "fold": fold, "n_features": X.shape[1], "names": put(names)}
-        trial |= {"features": put(as_features(X)), "labels": put(as_labels(Y[train][:, known]))}
+        trial |= {"features": put(X), "labels": put(as_labels(Y[train][:, known]))}
         if final:
             trial["transformer"] = put(transformer)
         else:
-            X_test = as_features(transformer.transform(dataset.features.take(test)))
             trial["test_features"] = put(X_test)
             trial["truth"] = put(
                 {"rows": test.astype(np.int32), "known": known.astype(np.int32), "Y": Y[test]}

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from labelgrove import archive, clock
 from labelgrove.jobs.files import get
 from labelgrove.jobs.runner import Job
+from labelgrove.numeric import clock
+from labelgrove.storage import archive
 from labelgrove.train.learner import Learner
 from labelgrove.train.units import train_units
 

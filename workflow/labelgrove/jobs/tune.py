@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from labelgrove import archive, clock
 from labelgrove.jobs.files import get
 from labelgrove.jobs.parts import Part, rows_of, scorer_of, seconds_of, settings_of
 from labelgrove.jobs.runner import Job
 from labelgrove.methods import pipeline
+from labelgrove.numeric import clock
+from labelgrove.storage import archive
 
 
 def run(job: Job, kind: str, settings: dict[str, Any], trials: list[Part]) -> None:

@@ -6,9 +6,9 @@ The joins are natural ones, so the same text serves one plan here and every tria
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import from_pairs
+from labelgrove.numeric.arrays import from_pairs
 from labelgrove.plan.plan import Plan
-from labelgrove.sql import connect, label_table, read_sql
+from labelgrove.storage.sql import connect, label_table, read_sql
 
 
 def _join(name: str, plan: Plan, Y: sp.csr_array, threads: int) -> dict[str, np.ndarray]:

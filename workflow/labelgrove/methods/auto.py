@@ -10,12 +10,12 @@ import scipy.sparse as sp
 from labelgrove.combine.average import Average, evidence, reranked
 from labelgrove.combine.model import Candidate, Choices, Model
 from labelgrove.errors import DataError
+from labelgrove.features.scaling import Scaler, suggest_scaling
 from labelgrove.methods import pipeline
 from labelgrove.methods.search import Search, Tried, climb
 from labelgrove.methods.settings import AutoSettings
-from labelgrove.products import mostly_zero
-from labelgrove.split.scaling import Scaler, suggest_scaling
-from labelgrove.threads import serial_blas
+from labelgrove.numeric.products import mostly_zero
+from labelgrove.numeric.threads import serial_blas
 from labelgrove.tune.calibration import calibrate
 from labelgrove.tune.stacking import fit_weights
 

@@ -4,12 +4,12 @@ import scipy.sparse as sp
 
 from labelgrove.combine.routers import ClassifierRouter, RidgeRouter, TreeRouter
 from labelgrove.combine.voting import Router, Voting
-from labelgrove.limits import ridge_is_cheap
 from labelgrove.membership.joins import slot_rows, z_matrix
 from labelgrove.methods import br, homer
 from labelgrove.methods.rakel import labelsets
 from labelgrove.methods.settings import BinaryRelevanceSettings, FastRAkELSettings, HOMERSettings
 from labelgrove.plan.plan import Plan
+from labelgrove.train.limits import ridge_is_cheap
 from labelgrove.train.ridge import fit_ridge
 from labelgrove.train.targets import Targets
 from labelgrove.train.units import Units, train_units

@@ -10,11 +10,11 @@ import scipy.sparse as sp
 from labelgrove.combine.model import Choices, Model, rank
 from labelgrove.combine.scores import Ranking, Scorer
 from labelgrove.combine.voting import Router
-from labelgrove.limits import check_size
 from labelgrove.methods import br, frakel, homer, rakel
 from labelgrove.methods.settings import FastRAkELSettings, Settings, UnitSettings
 from labelgrove.plan.plan import Plan
 from labelgrove.split.folds import assign_folds
+from labelgrove.train.limits import check_size
 from labelgrove.train.targets import Targets
 from labelgrove.train.units import Units, train_units
 from labelgrove.tune.beta import choose_beta

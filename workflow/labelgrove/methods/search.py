@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import as_features, squared_norms
 from labelgrove.combine.average import Reweighted, View
 from labelgrove.combine.model import passes, rank
 from labelgrove.combine.scores import Ranker, Ranking
 from labelgrove.combine.similarity import Neighbours, Profiles, Regression
+from labelgrove.features.nystroem import Landmarks, Nystroem
+from labelgrove.features.scaling import Scaler
 from labelgrove.methods import pipeline
 from labelgrove.methods.settings import AutoSettings, BinaryRelevanceSettings, HOMERSettings, UnitSettings
-from labelgrove.split.nystroem import Landmarks, Nystroem
-from labelgrove.split.scaling import Scaler
+from labelgrove.numeric.arrays import as_features, squared_norms
 from labelgrove.train.kernel_ridge import KernelRidge
 from labelgrove.tune.objective import Counts, precision_at
 from labelgrove.tune.thresholds import tune_thresholds

@@ -9,8 +9,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from annotated_types import Ge, Gt, Interval, Lt
 
 from labelgrove.errors import ConfigError
-from labelgrove.limits import MAX_CLASSES, MAX_MODELS
 from labelgrove.train.learner import Learner
+from labelgrove.train.limits import MAX_CLASSES, MAX_MODELS
 
 Count = Annotated[int, Ge(1)]
 Positive = Annotated[float, Gt(0), Lt(1e30)]

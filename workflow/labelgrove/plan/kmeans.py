@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import as_features, unpack
 from labelgrove.errors import ConfigError
-from labelgrove.kernel import kernel
+from labelgrove.numeric.arrays import as_features, unpack
+from labelgrove.numeric.compilation import compiled
 
 
 def balanced_kmeans(
@@ -46,7 +46,7 @@ def balanced_kmeans(
     return np.unique(cluster, return_inverse=True)[1]
 
 
-@kernel
+@compiled
 def assign(distances: np.ndarray, capacity: int) -> np.ndarray:
     """Put each point in its nearest cluster. A cluster that overflows passes its furthest point on."""
     n_points, k = distances.shape
@@ -74,12 +74,12 @@ def assign(distances: np.ndarray, capacity: int) -> np.ndarray:
     return cluster
 
 
-@kernel
+@compiled
 def _further(a: int, b: int, distance: np.ndarray) -> bool:
     return distance[a] > distance[b] or (distance[a] == distance[b] and a > b)
 
 
-@kernel
+@compiled
 def _push(heap: np.ndarray, at: int, point: int, distance: np.ndarray) -> None:
     while at > 0 and _further(point, heap[(at - 1) // 2], distance):
         heap[at] = heap[(at - 1) // 2]
@@ -87,7 +87,7 @@ def _push(heap: np.ndarray, at: int, point: int, distance: np.ndarray) -> None:
     heap[at] = point
 
 
-@kernel
+@compiled
 def _pop_furthest(heap: np.ndarray, last: int, distance: np.ndarray) -> int:
     furthest, at = heap[0], 0
     while 2 * at + 1 < last:
@@ -100,7 +100,7 @@ def _pop_furthest(heap: np.ndarray, last: int, distance: np.ndarray) -> int:
     return furthest
 
 
-@kernel
+@compiled
 def _distances(
     ptr: np.ndarray, point: np.ndarray, value: np.ndarray, cluster: np.ndarray, k: int, cosine: bool
 ) -> np.ndarray:

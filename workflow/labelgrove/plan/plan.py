@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from labelgrove.arrays import owners, pointers
+from labelgrove.numeric.arrays import owners, pointers
 
 
 @dataclass(frozen=True)

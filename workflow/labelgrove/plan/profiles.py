@@ -3,9 +3,9 @@
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import unpack
-from labelgrove.kernel import kernel
-from labelgrove.threads import map_threads
+from labelgrove.numeric.arrays import unpack
+from labelgrove.numeric.compilation import compiled
+from labelgrove.numeric.threads import map_threads
 
 KEPT = 64  # the largest features of a profile carry its direction, and bound the cost of clustering
 _LABELS_PER_PIECE = 1024
@@ -24,7 +24,7 @@ def label_profiles(X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> sp.csr
     return profiles
 
 
-@kernel
+@compiled
 def _profiles(
     x_ptr: np.ndarray,
     x_columns: np.ndarray,

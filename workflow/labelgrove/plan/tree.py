@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import pointers
 from labelgrove.errors import DataError
+from labelgrove.numeric.arrays import pointers
+from labelgrove.numeric.threads import map_threads
 from labelgrove.plan.kmeans import balanced_kmeans
 from labelgrove.plan.plan import Plan
-from labelgrove.threads import map_threads
 
 LANES = 32  # as many children as the solver trains at once
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from labelgrove.atomic import staged
 from labelgrove.schedule.fingerprint import PACKAGE
 from labelgrove.schedule.recipes import STORE
+from labelgrove.storage.atomic import staged
 
 _PYTHON = "python -P -m labelgrove.jobs"
 

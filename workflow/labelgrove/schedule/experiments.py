@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from labelgrove.errors import TooLargeError
-from labelgrove.limits import check_size
 from labelgrove.methods.settings import FastRAkELSettings, UnitSettings
 from labelgrove.schedule.config import Config, DatasetConfig, MethodConfig, listed
 from labelgrove.schedule.fingerprint import learner_hash
 from labelgrove.schedule.recipes import Book, Cost, Recipe
 from labelgrove.schedule.sources import Source, Sources
+from labelgrove.train.limits import check_size
 
 # What the rows are split for: the report; choosing a method without the test file; the model to save.
 Purpose = Literal["evaluate", "select", "final"]

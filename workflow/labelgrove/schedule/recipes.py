@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from labelgrove.atomic import staged
 from labelgrove.schedule.fingerprint import KEY_LENGTH, digest, installed_version, software_hash
+from labelgrove.storage.atomic import staged
 
 STORE = ".labelgrove"
 BLOBS = f"{STORE}/blobs"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from labelgrove.atomic import remove
 from labelgrove.errors import LabelgroveError
 from labelgrove.schedule.recipes import KEY, STORE
+from labelgrove.storage.atomic import remove
 
 LATEST = Path(STORE, "latest.txt")  # the keys of the latest run
 

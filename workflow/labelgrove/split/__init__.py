@@ -1,1 +1,1 @@
-"""Stage 2: folds, and feature transforms fitted on training rows only."""
+"""Which rows a model learns from, and which it is tested on."""

@@ -8,7 +8,7 @@ its share of rows takes no more, so that sizes differ by at most one.
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.kernel import kernel
+from labelgrove.numeric.compilation import compiled
 
 
 def stratified_folds(Y: sp.csr_array, folds: int, rng: np.random.Generator) -> np.ndarray:
@@ -22,7 +22,7 @@ def stratified_folds(Y: sp.csr_array, folds: int, rng: np.random.Generator) -> n
     return _assign(*arrays, folds, rng.integers(folds, size=Y.shape[0]))
 
 
-@kernel
+@compiled
 def _assign(
     row_starts: np.ndarray,
     row_labels: np.ndarray,
@@ -72,7 +72,7 @@ def _assign(
     return fold_of
 
 
-@kernel
+@compiled
 def _take_fold(held: np.ndarray, sizes: np.ndarray, rows: int, first_choice: int) -> int:
     """Count one more row in the fold with room that holds least of a label, and return that fold."""
     folds, best = len(sizes), -1

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from labelgrove.arrays import owners
 from labelgrove.combine.average import Average, Reweighted
 from labelgrove.combine.model import Model
 from labelgrove.combine.routers import ClassifierRouter, RidgeRouter, TreeRouter
 from labelgrove.combine.similarity import Neighbours, Profiles, Regression
+from labelgrove.features.scaling import Scaler
+from labelgrove.numeric.arrays import owners
 from labelgrove.plan.plan import Plan
-from labelgrove.split.scaling import Scaler
 from labelgrove.train.units import Units
 from labelgrove.train.weights import Weights
 

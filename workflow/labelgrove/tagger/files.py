@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import labelgrove
-from labelgrove import archive
-from labelgrove.atomic import staged
 from labelgrove.errors import ModelError
+from labelgrove.storage import archive
+from labelgrove.storage.atomic import staged
 from labelgrove.tagger.consistency import check_fit
 from labelgrove.tagger.tagger import Tagger
 

@@ -8,8 +8,8 @@ from typing import IO
 
 import polars as pl
 
-from labelgrove.atomic import staged
 from labelgrove.report.escape import spreadsheet_safe
+from labelgrove.storage.atomic import staged
 
 
 def write_tags(

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from labelgrove.arrays import as_features, owners
 from labelgrove.combine.model import Model
 from labelgrove.errors import DataError, ModelError
+from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.cast import cast_features
 from labelgrove.ingest.dataset import Features
 from labelgrove.ingest.formats.layout import SEPARATORS
@@ -21,7 +21,7 @@ from labelgrove.ingest.keywords import options_from_keywords
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_batches
 from labelgrove.ingest.schema import Schema
-from labelgrove.split.features import FeatureTransformer
+from labelgrove.numeric.arrays import as_features, owners
 
 BATCH_ROWS = 10_000
 BATCH_TAGS = 500_000  # a large `top_k` makes the batches smaller

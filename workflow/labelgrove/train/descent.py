@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import unpack
-from labelgrove.kernel import kernel
-from labelgrove.lanes import any_nonzero, copysign, fma, load, store, where_above, zeros
+from labelgrove.numeric.arrays import unpack
+from labelgrove.numeric.compilation import compiled
+from labelgrove.numeric.lanes import any_nonzero, copysign, fma, load, store, where_above, zeros
 
 TOLERANCE = 0.009
 MAX_EPOCHS = 400
@@ -67,7 +67,7 @@ def _aligned_zeros(height: int, width: int) -> np.ndarray:
     return memory[start : start + height * width].reshape(height, width)
 
 
-@kernel
+@compiled
 def _shuffle(items: np.ndarray, state: int) -> int:
     for i in range(len(items) - 1, 0, -1):
         state = state * 6364136223846793005 + 1442695040888963407
@@ -76,7 +76,7 @@ def _shuffle(items: np.ndarray, state: int) -> int:
     return state
 
 
-@kernel
+@compiled
 def _make_design(
     x_ptr: np.ndarray,
     x_columns: np.ndarray,
@@ -131,7 +131,7 @@ def _make_design(
     return ptr, columns, values, row_norms, slack, position, features[:constant], typical[:constant], mean
 
 
-@kernel
+@compiled
 def _mark_positives(dual: np.ndarray, position: np.ndarray, ptr: np.ndarray, positives: np.ndarray) -> None:
     """A dual variable is never negative, so its sign bit can hold the target: set for a positive row."""
     for lane in range(len(ptr) - 1):
@@ -139,7 +139,7 @@ def _mark_positives(dual: np.ndarray, position: np.ndarray, ptr: np.ndarray, pos
             dual[position[row], lane] = -0.0
 
 
-@kernel
+@compiled
 def _dot(
     columns: np.ndarray, values: np.ndarray, start: int, stop: int, weights: np.ndarray, zero: Any
 ) -> Any:
@@ -154,7 +154,7 @@ def _dot(
     return even + odd
 
 
-@kernel
+@compiled
 def _row_terms(margin: Any, alpha: Any, C: float, logistic: bool) -> tuple[Any, Any, Any]:
     """A row's loss, its share of the duality gap, and the dual variable that its margin calls for.
 
@@ -174,7 +174,7 @@ def _row_terms(margin: Any, alpha: Any, C: float, logistic: bool) -> tuple[Any, 
     return loss, fma(alpha, alpha * (0.25 / C) - shortfall, loss), shortfall * (2 * C)
 
 
-@kernel
+@compiled
 def _descend(
     ptr: np.ndarray,
     columns: np.ndarray,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import owners
+from labelgrove.numeric.arrays import owners
 from labelgrove.train.targets import Problems
 from labelgrove.train.weights import CERTAIN
 

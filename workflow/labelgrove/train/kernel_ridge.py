@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 
-from labelgrove.split.nystroem import Nystroem
+from labelgrove.features.nystroem import Nystroem
 
 
 class KernelRidge:

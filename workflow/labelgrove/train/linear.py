@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import pointers
-from labelgrove.threads import map_threads
+from labelgrove.numeric.arrays import pointers
+from labelgrove.numeric.threads import map_threads
 from labelgrove.train.descent import NARROW, WIDE, descend, make_design
 from labelgrove.train.targets import Problems
 from labelgrove.train.weights import Vectors, Weights

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.kernel import kernel
-from labelgrove.limits import MAX_CLASSES, check_classes
+from labelgrove.numeric.compilation import compiled
 from labelgrove.plan.plan import Plan
+from labelgrove.train.limits import MAX_CLASSES, check_classes
 
 
 class Problems(NamedTuple):
@@ -66,7 +66,7 @@ class Targets:
         return Problems(rows, *_powerset(ptr, positives, len(rows)))
 
 
-@kernel
+@compiled
 def _renumber(items: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     """np.unique(items, return_inverse=True), without sorting."""
     position = np.zeros(limit, np.int32)
@@ -83,7 +83,7 @@ def _renumber(items: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     return distinct[:count], inverse
 
 
-@kernel
+@compiled
 def _powerset(ptr: np.ndarray, positives: np.ndarray, n_rows: int) -> tuple[np.ndarray, ...]:
     """Give rows with the same slots the same class, in order of first appearance."""
     # All rows start in one group, and each slot splits every group that it touches.

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import join_pointers, pointers
-from labelgrove.limits import PRUNE_FROM, check_classes
-from labelgrove.threads import map_threads, serial_blas
+from labelgrove.numeric.arrays import join_pointers, pointers
+from labelgrove.numeric.threads import map_threads, serial_blas
 from labelgrove.train.bayes import NaiveBayes
 from labelgrove.train.foreign import Estimators
 from labelgrove.train.learner import Learner
+from labelgrove.train.limits import PRUNE_FROM, check_classes
 from labelgrove.train.linear import fit_linear
 from labelgrove.train.targets import Problems, Targets
 from labelgrove.train.weights import Weights

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import join_pointers, unpack
-from labelgrove.kernel import kernel
+from labelgrove.numeric.arrays import join_pointers, unpack
+from labelgrove.numeric.compilation import compiled
 
 CERTAIN = 1e30  # the margin of an output that its training rows never, or always, showed
 
@@ -89,7 +89,7 @@ def with_squares(X: sp.csr_array) -> sp.csr_array:
     return sp.hstack([X, X.power(2)], format="csr")
 
 
-@kernel
+@compiled
 def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, ...]:
     sizes, bias = np.zeros(count, np.int32), weights[-1, :count].copy()
     for column in range(len(smallest)):
@@ -109,7 +109,7 @@ def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarr
     return ptr[:-1], columns, values, bias
 
 
-@kernel
+@compiled
 def _interleave(
     ptr: np.ndarray,
     columns: np.ndarray,
@@ -158,7 +158,7 @@ def _interleave(
     return used, run_ptr, outputs, result, own_bias
 
 
-@kernel
+@compiled
 def _margins(
     x_ptr: np.ndarray,
     x_columns: np.ndarray,
@@ -221,7 +221,7 @@ def _margins(
     return result
 
 
-@kernel
+@compiled
 def _search(ascending: np.ndarray, items: np.ndarray) -> np.ndarray:
     """The position of each item, from 1, or 0. All are searched in step, so that cache misses overlap."""
     low, size = np.zeros(len(items), np.uint32), len(ascending)

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.scores import Ranking
-from labelgrove.kernel import kernel
+from labelgrove.numeric.compilation import compiled
 
 
 @dataclass
@@ -57,7 +57,7 @@ def is_true(rows: np.ndarray, labels: np.ndarray, Y: sp.csr_array) -> np.ndarray
     return _contains(Y.indptr, Y.indices, rows, labels)
 
 
-@kernel
+@compiled
 def _contains(ptr: np.ndarray, columns: np.ndarray, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     found = np.zeros(len(rows), np.bool_)
     for i in range(len(rows)):

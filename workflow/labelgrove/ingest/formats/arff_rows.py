@@ -15,10 +15,10 @@ from labelgrove.ingest.formats.arff_entries import Entries, split_rows
 from labelgrove.ingest.formats.arff_header import NUMBER, STRING, Header, Type, read_header
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.lines import open_lines, pieces
-from labelgrove.ingest.matrices import canonical, from_rows
 from labelgrove.ingest.names import listing, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
+from labelgrove.numeric.arrays import canonical, from_rows
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from labelgrove.errors import DataError
 from labelgrove.ingest.cells import LARGEST
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.lines import Lines, open_lines, pieces
-from labelgrove.ingest.matrices import canonical, from_rows
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
+from labelgrove.numeric.arrays import canonical, from_rows
 
 HEADER = re.compile(r"\s*([0-9]{1,30})\s+([0-9]{1,30})\s+([0-9]{1,30})\s*")
 ROW_START = re.compile(r"([\d,?]|, )*\s*((?<![\d,?])\d+:\S+(\s|$)|$)")
@@ -94,7 +94,7 @@ def _sheet(
         row = largest.arg_max() or 0
         _check_index("labels", largest[row], labels, f"{path}, line {lines[row]}")
     block = from_rows(counts, index, value.astype(np.float32), features or width)
-    if not block.has_canonical_format and (merged := canonical(block.copy())).nnz < len(index):
+    if not block.has_canonical_format and (merged := canonical(block)).nnz < len(index):
         row = int(np.argmax(np.diff(merged.indptr) < counts))
         raise DataError(f"{path}, line {lines[row]}: a feature index occurs twice. Keep one.")
     block = canonical(block)

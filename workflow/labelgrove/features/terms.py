@@ -7,7 +7,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.ingest.cells import UNSPACED
-from labelgrove.ingest.matrices import canonical, from_rows
+from labelgrove.numeric.arrays import canonical, from_rows
 
 # A word, or one emoji, ! or ?. Scripts without spaces give a token for each character.
 TOKEN = rf"[\w--[{UNSPACED}\u{{fe0f}}\u{{200d}}]]+|[!?\p{{Extended_Pictographic}}{UNSPACED}]"
@@ -61,7 +61,9 @@ def _count_pairs(tokens: Tokens) -> tuple[sp.csr_array, pl.Series]:
 
 def _count(tokens: Tokens) -> sp.csr_array:
     ones = np.ones(len(tokens.codes), np.float32)
-    return canonical(from_rows(tokens.counts, tokens.codes.astype(np.int32), ones, len(tokens.spellings)))
+    counts = from_rows(tokens.counts, tokens.codes.astype(np.int32), ones, len(tokens.spellings))
+    counts.sum_duplicates()
+    return counts
 
 
 def _encode(column: pl.Series, separator: str | None) -> Tokens:

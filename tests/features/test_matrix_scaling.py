@@ -4,8 +4,8 @@ import scipy.sparse as sp
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import StandardScaler, normalize
 
+from labelgrove.features.scaling import Scaler, suggest_scaling
 from labelgrove.ingest.synthetic import generate
-from labelgrove.split.scaling import Scaler, suggest_scaling
 
 COUNTS = generate(300, 20, 800, seed=0)[0]
 DENSE = np.random.default_rng(0).normal([0, 1.7e9, -3, 0.1, 0], [1, 50, 1e-3, 0, 0], size=(50, 5))

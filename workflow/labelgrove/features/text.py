@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.ingest.matrices import indicator, join
-from labelgrove.split.scaling import Scaler, unit_rows
-from labelgrove.split.terms import count_terms, tokenise
+from labelgrove.features.scaling import Scaler, unit_rows
+from labelgrove.features.terms import count_terms, tokenise
+from labelgrove.numeric.arrays import from_pairs, join
 
 # The length of each kind's vector, before the row as a whole gets length 1.
 WEIGHTS = {"words": 1.0, "pairs": 0.7, "characters": 1.0}
@@ -34,7 +34,7 @@ class Vocabulary:
         """TF-IDF over this vocabulary, from counts of any `terms`."""
         place = self._series.search_sorted(terms).to_numpy().clip(max=max(len(self.terms) - 1, 0))
         known = (self._series.gather(place) == terms).arg_true().to_numpy() if self.terms else place[:0]
-        return self.scaler.transform(counts @ indicator(known, place[known], (len(terms), len(self.terms))))
+        return self.scaler.transform(counts @ from_pairs(known, place[known], (len(terms), len(self.terms))))
 
 
 @dataclass(frozen=True, eq=False)

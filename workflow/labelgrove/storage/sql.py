@@ -9,8 +9,8 @@ import duckdb
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove import clock
-from labelgrove.arrays import owners
+from labelgrove.numeric import clock
+from labelgrove.numeric.arrays import owners
 
 Table = Mapping[str, np.ndarray]
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import squared_norms
 from labelgrove.errors import ConfigError
-from labelgrove.ingest.matrices import canonical, from_rows, with_values
+from labelgrove.numeric.arrays import canonical, from_rows, squared_norms, with_values
 
 KINDS = ("none", "tfidf", "standard")
 # Up to this size, a matrix is centred whole even if that makes it dense.

@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 import scipy.sparse as sp
 
-from labelgrove.arrays import squared_norms
-from labelgrove.products import mostly_zero, product
+from labelgrove.numeric.arrays import squared_norms
+from labelgrove.numeric.products import mostly_zero, product
 
 _ROWS_AT_ONCE = 2048
 

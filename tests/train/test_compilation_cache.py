@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-ONE_KERNEL = """
-from labelgrove.kernel import kernel
+ONE_FUNCTION = """
+from labelgrove.numeric.compilation import compiled
 
-@kernel
+@compiled
 def double(x):
     return 2 * x
 
@@ -45,13 +45,13 @@ def test_a_second_process_compiles_nothing(script):
     assert run(script) == ["0"]
 
 
-def test_a_kernel_is_cached_in_the_chosen_folder(script, tmp_path):
-    script.write_text(ONE_KERNEL)
+def test_a_compiled_function_is_cached_in_the_chosen_folder(script, tmp_path):
+    script.write_text(ONE_FUNCTION)
     assert run(script, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == ["42", "1"]
     assert list((tmp_path / "cache").rglob("*double*.nbc"))
 
 
-def test_a_kernel_runs_where_no_cache_can_be_written(script):
-    script.write_text(ONE_KERNEL)
+def test_a_compiled_function_runs_where_no_cache_can_be_written(script):
+    script.write_text(ONE_FUNCTION)
     # Not even root can make a folder inside a file.
     assert run(script, NUMBA_CACHE_DIR=str(script / "cache")) == ["42", "1"]

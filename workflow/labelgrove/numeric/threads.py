@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar
 
-from labelgrove import clock
+from labelgrove.numeric import clock
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

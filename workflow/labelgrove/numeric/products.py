@@ -3,8 +3,8 @@
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.arrays import unpack
-from labelgrove.kernel import kernel
+from labelgrove.numeric.arrays import unpack
+from labelgrove.numeric.compilation import compiled
 
 
 def mostly_zero(X: sp.csr_array) -> bool:
@@ -17,7 +17,7 @@ def product(A: sp.csr_array, B: sp.csr_array, lower_only: bool = False) -> np.nd
     return _multiply(*unpack(A), *unpack(B), B.shape[1], lower_only)
 
 
-@kernel
+@compiled
 def _multiply(
     a_ptr: np.ndarray,
     a_columns: np.ndarray,

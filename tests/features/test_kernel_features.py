@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 
 import labelgrove as lg
-from labelgrove.split.features import FeatureTransformer
+from labelgrove.features.transformer import FeatureTransformer
 
 
 def test_kernel_features_let_a_linear_model_learn_a_circle(tmp_path):

@@ -1,6 +1,7 @@
-"""The decorator for Numba kernels: compiled once, cached safely, and run without the GIL.
+"""The `compiled` decorator: Numba compiles a function once, caches it safely, and runs it without the GIL.
 
-Numba notices edits only in a kernel's own file, so a kernel calls only kernels of that file and `lanes`.
+Numba notices edits only in a function's own file. So a compiled function may call only those of its own
+file and of `lanes`.
 """
 
 import hashlib
@@ -17,9 +18,9 @@ from numba.core.caching import UserWideCacheLocator
 from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
-from labelgrove import clock
+from labelgrove.numeric import clock
 
-_kernels: list[Any] = []
+_functions: list[Any] = []
 
 
 @cache
@@ -43,7 +44,7 @@ class _Locator(UserWideCacheLocator):
         return f"{_cache_folder()}/{hashlib.sha256(Path(self._py_file).read_bytes()).hexdigest()[:16]}"
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def compiled(function: Callable[..., Any]) -> Any:
     """Compile `function` on its first call. With no writable cache, each process compiles it again."""
     dispatcher = numba.njit(function, nogil=True, error_model="numpy")
     folder = _cache_folder()
@@ -63,13 +64,13 @@ def kernel(function: Callable[..., Any]) -> Any:
                 return load_or_compile(signature)
 
     dispatcher.compile = compile_once
-    _kernels.append(dispatcher)
+    _functions.append(dispatcher)
     return dispatcher
 
 
 def load_cached() -> None:
-    """Load the machine code that earlier processes left for the kernels imported so far."""
-    for dispatcher in _kernels:
+    """Load the machine code that earlier processes left for the functions imported so far."""
+    for dispatcher in _functions:
         dispatcher.targetctx.refresh()
         for signature, *_ in dispatcher._cache._cache_file._load_index():
             dispatcher.compile(signature)

@@ -6,10 +6,10 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
+from labelgrove.features import terms
+from labelgrove.features.text import WEIGHTS, TextVectoriser
+from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.read import read_dataset
-from labelgrove.split import terms
-from labelgrove.split.features import FeatureTransformer
-from labelgrove.split.text import WEIGHTS, TextVectoriser
 
 TABLE = """id,size,shelf,title,body,tags
 1,1,a,Warm bread,so good!,x

@@ -1,4 +1,4 @@
-"""CPU time that leaves out one-off costs, such as compiling a kernel, so that methods compare fairly."""
+"""CPU time that leaves out one-off costs, such as compiling a function, so that methods compare fairly."""
 
 import time
 from collections.abc import Callable, Iterator

@@ -1,8 +1,8 @@
-"""Lanes: a fixed number of float32 values that a kernel keeps in vector registers.
+"""Lanes: a fixed number of float32 values that compiled code keeps in vector registers.
 
 Each lane belongs to another problem, and no operation mixes lanes, so a problem's result does not depend
 on its neighbours or on the width. `+ - * /` work between lanes, and between lanes and numbers.
-These functions exist inside kernels only.
+These functions can be called only from compiled functions.
 """
 
 import operator

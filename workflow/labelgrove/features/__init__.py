@@ -1,0 +1,1 @@
+"""From raw columns to the matrix that learners see, with statistics of the training rows alone."""

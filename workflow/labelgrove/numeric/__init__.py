@@ -1,0 +1,1 @@
+"""Sparse arrays, compiled loops and threads. Nothing here knows of labels or methods."""

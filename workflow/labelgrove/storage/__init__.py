@@ -1,0 +1,1 @@
+"""Files that appear whole, archives without pickle, and DuckDB connections."""
