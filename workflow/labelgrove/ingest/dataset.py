@@ -63,6 +63,9 @@ class Dataset:
     `Y` is a rows x labels 0/1 matrix. The training files declare the first `declared_labels` labels; the
     others are known only from the rows that carry them. In a given split, the first `train_rows` rows
     are the training rows. `hierarchy` maps a child's name to its parent's.
+
+    `groups`, `folds` and `times` are set by the options `groups`, `fold_column` and `time`. Each has a
+    whole number from 0 for each training row. Folds and times are numbered in the order of their values.
     """
 
     features: Features = field(repr=False)
@@ -71,6 +74,9 @@ class Dataset:
     declared_labels: int = 0
     train_rows: int | None = None
     hierarchy: dict[str, str] = field(default_factory=dict, repr=False)
+    groups: np.ndarray | None = field(default=None, repr=False)
+    folds: np.ndarray | None = field(default=None, repr=False)
+    times: np.ndarray | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.features)

@@ -35,6 +35,8 @@ def check_options(options: ReadOptions) -> None:
         if getattr(options, name) not in choices:
             allowed = ", ".join(repr(choice) for choice in choices if choice)
             raise ConfigError(f"`{name}` is {getattr(options, name)!r}, but must be one of {allowed}.")
+    if len(ways := options.split_by()) > 1:
+        raise ConfigError(f"`{'` and `'.join(ways)}` each say how to split the rows. Keep one of them.")
     if not options.terms or not set(options.terms) <= set(get_args(Terms)):
         raise ConfigError(f"`terms` is {options.terms}, but must list some of {', '.join(get_args(Terms))}.")
     if options.separator is not None and (

@@ -11,7 +11,7 @@ from labelgrove.errors import DataError
 from labelgrove.ingest.categories import positions
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.options import ReadOptions
-from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.sheet import Sheet, error_in
 from labelgrove.ingest.side_files import read_label_names
 from labelgrove.numeric.arrays import from_pairs
 
@@ -41,7 +41,7 @@ def index_lists(parts: Sequence[Lists], options: ReadOptions, count: int) -> tup
                 f"{shorten(tags[at])} is not in {options.label_names}, whose lines are "
                 f"labels 0 to {len(names) - 1}. Correct it, or add its name there."
             )
-            raise _error(parts, int(rows[at]), problem)
+            raise error_in([sheet for sheet, _, _ in parts], int(rows[at]), parts[0][1], problem)
     elif tags.dtype.is_integer():
         ids = np.union1d(np.arange(count), tags.unique().to_numpy())
         names, found = [str(label) for label in ids.tolist()], np.searchsorted(ids, tags.to_numpy())
@@ -55,10 +55,3 @@ def _name_order(name: str) -> tuple[bool, int, str]:
     """Whole numbers by size, then the other names by code point."""
     whole = name.isdecimal() and (name == "0" or not name.startswith("0"))
     return not whole, len(name) if whole else 0, name
-
-
-def _error(parts: Sequence[Lists], row: int, problem: str) -> DataError:
-    starts = np.cumsum([0, *(len(sheet) for sheet, _, _ in parts)])
-    part = int(np.searchsorted(starts, row, side="right")) - 1
-    sheet, column, _ = parts[part]
-    return sheet.error(row - starts[part], column, problem)

@@ -16,6 +16,9 @@ class ReadOptions:
     categorical: list[str] = field(default_factory=list)
     id: str | None = None
     ignore: list[str] = field(default_factory=list)
+    groups: str | None = None
+    fold_column: str | None = None
+    time: str | None = None
     label_names: str | None = None
     hierarchy: str | None = None
     terms: list[Terms] = field(default_factory=lambda: ["words"])
@@ -37,9 +40,17 @@ class ReadOptions:
             return []
         return [self.labels] if isinstance(self.labels, str) else self.labels
 
+    def split_by(self) -> dict[str, str]:
+        """Those of `groups`, `fold_column` and `time` that are set, each with the column that it names."""
+        return {name: column for name in ("groups", "fold_column", "time") if (column := getattr(self, name))}
+
+    def unlearned_columns(self) -> list[str]:
+        """The columns that these options make neither labels nor features."""
+        return [*self.ignore, *filter(None, [self.id]), *self.split_by().values()]
+
     def named_columns(self) -> list[str]:
         """All the columns that these options give a role."""
-        return [*self.label_columns(), *self.text, *self.categorical, *self.ignore, *filter(None, [self.id])]
+        return [*self.label_columns(), *self.text, *self.categorical, *self.unlearned_columns()]
 
     def files(self) -> list[str]:
         """The side files that these options point to."""

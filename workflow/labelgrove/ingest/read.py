@@ -19,6 +19,7 @@ from labelgrove.ingest.roles import infer_schema
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet, merge_sheets
 from labelgrove.ingest.side_files import read_hierarchy
+from labelgrove.ingest.split_columns import read_split_column
 
 File = str | PathLike[str]
 
@@ -70,6 +71,7 @@ def _read(
         labels.declared,
         train_rows if test else None,
         read_hierarchy(options),
+        **read_split_column(train, options),
     )
 
 

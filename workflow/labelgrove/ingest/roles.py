@@ -125,10 +125,14 @@ def _stated_kinds(sheet: Sheet, options: ReadOptions, label_columns: Sequence[st
         stated += [
             (name, kind) for name in sheet.find(list(dict.fromkeys(names)), f"which `{setting}` names")
         ]
+    for setting, name in options.split_by().items():
+        [name] = sheet.find([name], f"which `{setting}` names")
+        if (name, "id") not in stated and (name, "ignored") not in stated:
+            stated.append((name, "ignored"))
     if twice := first_repeat([name for name, _ in stated]):
         raise DataError(
             f"{sheet.path}: column {shorten(twice)} has two roles. "
-            "Name it under only one of `labels`, `text`, `categorical`, `id` and `ignore`."
+            f"Name it under only one of `{'`, `'.join(['labels', *settings, *options.split_by()])}`."
         )
     return dict(stated)
 

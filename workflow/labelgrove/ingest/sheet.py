@@ -78,6 +78,13 @@ class Sheet:
         return DataError(f"{self.path}, {self.unit} {self.lines[row]}, column {shorten(column)}: {problem}")
 
 
+def error_in(sheets: Sequence[Sheet], row: int, column: str, problem: str) -> DataError:
+    """An error at `row`, counted through all the sheets."""
+    starts = np.cumsum([0, *map(len, sheets)])
+    part = int(np.searchsorted(starts, row, side="right")) - 1
+    return sheets[part].error(row - starts[part], column, problem)
+
+
 def merge_sheets(sheets: Sequence[Sheet]) -> Sheet:
     """The pieces of one file as one sheet."""
     blocks = [sheet.block for sheet in sheets if sheet.block is not None]

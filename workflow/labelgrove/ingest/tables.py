@@ -4,6 +4,7 @@ labels.parquet           label, name
 instance_labels.parquet  instance, label
 features.parquet         instance, then the id and the raw columns
 feature_values.parquet   instance, feature, value: the numbers of a sparse file
+split_by.parquet         groups, folds or times: one row for each training row, if an option asks for it
 dataset.json             the schema, the given split and the hierarchy
 """
 
@@ -41,6 +42,9 @@ def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:
             "feature": block.indices,
             "value": block.data,
         }
+    for name in ("groups", "folds", "times"):
+        if (codes := getattr(dataset, name)) is not None:
+            tables["split_by"] = {name: codes}
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         pl.DataFrame(table).write_parquet(folder / f"{name}.parquet", compression="lz4")
@@ -49,6 +53,7 @@ def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:
         "declared_labels": dataset.declared_labels,
         "train_rows": dataset.train_rows,
         "hierarchy": dataset.hierarchy,
+        "split_by": "split_by" in tables,
     }
     (folder / "dataset.json").write_text(json.dumps(facts), encoding="utf-8")
 
@@ -67,6 +72,8 @@ def load_dataset(folder: str | PathLike[str]) -> Dataset:
     strings = pl.DataFrame([columns[name] for name in (*schema.categories, *schema.texts)])
     features = Features(schema, numbers, strings, None if schema.id is None else columns[schema.id])
     Y = _matrix(table("instance_labels").with_columns(value=pl.lit(1, pl.Int32)), rows, len(names))
+    if facts.pop("split_by"):
+        facts |= {codes.name: codes.to_numpy() for codes in table("split_by")}
     return Dataset(features, Y, names, **facts)
 
 

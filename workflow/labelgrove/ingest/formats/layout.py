@@ -87,5 +87,5 @@ def _given_names(options: ReadOptions, width: int) -> list[str]:
     """`columns`, or where the file is narrower, those of them that new rows can be expected to have."""
     names = options.columns or []
     unlabelled = [name for name in names if name not in options.label_columns()]
-    features = [name for name in unlabelled if name != options.id and name not in options.ignore]
+    features = [name for name in unlabelled if name not in options.unlearned_columns()]
     return next((choice for choice in (names, unlabelled, features) if len(choice) == width), names)
