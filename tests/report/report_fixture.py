@@ -7,10 +7,9 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from labelgrove.report.measures import ACCURACY, MEASURES, RANKING, RECALL
+from labelgrove.report.measures import METRICS
 
 AWKWARD = ["<b>", "C#", "a_b", "=1+1", "$x$", "música", "标签", "</script>", "_x", "[1]"]
-METRICS = [name for name, measure in MEASURES.items() if measure.group in (ACCURACY, RECALL, RANKING)]
 
 
 def method(name, kind, quality, seconds=1.0, only=None, **swept):

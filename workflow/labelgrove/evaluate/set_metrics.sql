@@ -22,7 +22,8 @@ over_rows AS (
         count(*) FILTER (fp + fn > 0) AS wrong,
         exact_sum(ratio(tp, tp + fp)) AS precision,
         exact_sum(ratio(tp, tp + fn)) AS recall,
-        exact_sum(ratio(2 * tp, 2 * tp + fp + fn)) AS f1
+        exact_sum(ratio(2 * tp, 2 * tp + fp + fn)) AS f1,
+        exact_sum(ratio(tp, tp + fp + fn)) AS jaccard
     FROM row_counts
 )
 
@@ -37,5 +38,6 @@ SELECT
     ratio(over_rows.precision, n_rows) AS example_precision,
     ratio(over_rows.recall, n_rows) AS example_recall,
     ratio(fp + fn, n_rows * n_labels) AS hamming_loss,
-    ratio(n_rows - wrong, n_rows) AS subset_accuracy
+    ratio(n_rows - wrong, n_rows) AS subset_accuracy,
+    ratio(jaccard, n_rows) AS jaccard
 FROM over_labels, over_rows, sizes

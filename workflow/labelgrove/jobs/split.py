@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from labelgrove.errors import DataError
+from labelgrove.evaluate.truth import Truth
 from labelgrove.ingest.dataset import Dataset
 from labelgrove.ingest.tables import load_dataset
 from labelgrove.jobs.files import of_trial, put, write_table
@@ -32,8 +33,11 @@ def run(job: Job, data: str, scaling: str, folds: dict[str, Any] | None, final: 
             trial["transformer"] = put(transformer)
         else:
             trial["test_features"] = put(X_test)
+            label_rows, repeated = Y[train].sum(axis=0), np.zeros(len(test), bool)
             trial["truth"] = put(
-                {"rows": test.astype(np.int32), "known": known.astype(np.int32), "Y": Y[test]}
+                Truth(
+                    test.astype(np.int32), Y[test], known.astype(np.int32), label_rows, len(train), repeated
+                )
             )
             test_rows.append(of_trial(trial, {"instance": test}))
         trials.append(trial)

@@ -13,9 +13,16 @@ FROM timings
 GROUP BY dataset, method, repeat, fold
 ORDER BY min(rowid);
 
+-- Where only some trials have repeated rows, all the test rows of the other trials are new.
+INSERT INTO new_row_metrics
+FROM metrics
+SEMI JOIN (FROM repeated_rows WHERE repeated = 0) USING (dataset, method, repeat, fold)
+WHERE dataset IN (SELECT dataset FROM repeated_rows WHERE repeated > 0);
+
 -- One row per label of a training instance of a fold.
 CREATE VIEW training_labels AS
 SELECT dataset, repeat, fold, instance, label
 FROM (SELECT DISTINCT dataset, repeat, fold FROM test_rows)
 JOIN instance_labels USING (dataset)
-ANTI JOIN test_rows USING (dataset, repeat, fold, instance);
+ANTI JOIN test_rows USING (dataset, repeat, fold, instance)
+ANTI JOIN unused_rows USING (dataset, repeat, fold, instance);

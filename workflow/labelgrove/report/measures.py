@@ -38,21 +38,43 @@ class Measure:
 
 
 ACCURACY, RECALL, RANKING = "Accuracy", "Precision and recall", "Ranking"
+WHOLE, TOP_RECALL, PROPENSITY = "Whole ranking", "Recall and F1 at k", "Propensity-scored ranking"
 TIME, WORK, MEMBERS, OTHER = "CPU seconds", "Work done", "Members and router", "Other diagnostics"
 
-MEASURES = {
+
+def _at_k(name: str, title: str, group: str) -> dict[str, Measure]:
+    return {f"{name}_at_{k}": Measure(f"{title}@{k}", group, 1) for k in (1, 3, 5, 10)}
+
+
+# Every metric in metrics.csv. Those of the group WHOLE are left out of trials that are too large for them.
+METRICS = {
     "micro_f1": Measure("Micro-F1", ACCURACY, 1),
     "macro_f1": Measure("Macro-F1", ACCURACY, 1),
     "example_f1": Measure("Example-F1", ACCURACY, 1),
     "hamming_loss": Measure("Hamming loss", ACCURACY, -1, small_share),
     "subset_accuracy": Measure("Subset accuracy", ACCURACY, 1),
+    "jaccard": Measure("Jaccard", ACCURACY, 1),
     **{
         f"{average}_{name}": Measure(f"{average.title()} {name}", RECALL, 1)
         for average in ("micro", "macro", "example")
         for name in ("precision", "recall")
     },
-    **{f"precision_at_{k}": Measure(f"P@{k}", RANKING, 1) for k in (1, 3, 5)},
-    **{f"ndcg_at_{k}": Measure(f"nDCG@{k}", RANKING, 1) for k in (1, 3, 5)},
+    **_at_k("precision", "P", RANKING),
+    **_at_k("ndcg", "nDCG", RANKING),
+    "one_error": Measure("One-error", RANKING, -1),
+    "ranking_loss": Measure("Ranking loss", WHOLE, -1, small_share),
+    "coverage": Measure("Coverage", WHOLE, -1, amount),
+    "average_precision": Measure("Average precision", WHOLE, 1),
+    "micro_auc": Measure("Micro-AUC", WHOLE, 1),
+    "macro_auc": Measure("Macro-AUC", WHOLE, 1),
+    **_at_k("recall", "R", TOP_RECALL),
+    **_at_k("f1", "F1", TOP_RECALL),
+    **_at_k("psp", "PSP", PROPENSITY),
+    **_at_k("psndcg", "PSnDCG", PROPENSITY),
+}
+
+MEASURES = {
+    **METRICS,
     "total_seconds": Measure("Fit + predict (s)", TIME, -1, amount),
     "untuned_seconds": Measure("Fit + predict less tuning (s)", TIME, -1, amount),
     "fit_seconds": Measure("Fit (s)", TIME, -1, amount),

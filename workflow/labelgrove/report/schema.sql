@@ -14,8 +14,8 @@ CREATE TABLE skipped (dataset VARCHAR, reason VARCHAR);
 -- One row per input file.
 CREATE TABLE files (dataset VARCHAR, path VARCHAR, sha256 VARCHAR);
 
--- One row per method, in the config's order. kind is br, lp, rakel, frakel, homer or auto;
--- family is the name before a sweep was expanded; settings is JSON.
+-- One row per method, in the config's order. kind is br, lp, rakel, frakel, homer, auto or the import path
+-- of an outside estimator; family is the name before a sweep was expanded; settings is JSON.
 CREATE TABLE methods (method VARCHAR, position INTEGER, kind VARCHAR, family VARCHAR, settings VARCHAR);
 
 -- One row per swept parameter of a method.
@@ -27,8 +27,17 @@ CREATE TABLE labels (dataset VARCHAR, label INTEGER, name VARCHAR, rows BIGINT);
 -- One row per label of an instance.
 CREATE TABLE instance_labels (dataset VARCHAR, instance INTEGER, label INTEGER);
 
--- One row per test instance of a fold. All other instances are that fold's training rows.
+-- One row per data set. split is 'random', 'repeats together', 'groups', 'fold_column', 'time' or 'given'.
+CREATE TABLE splits (dataset VARCHAR, split VARCHAR);
+
+-- One row per test instance of a fold.
 CREATE TABLE test_rows (dataset VARCHAR, repeat INTEGER, fold INTEGER, instance INTEGER);
+
+-- One row per instance that a fold neither tests nor trains on, such as a later row in a split by time.
+CREATE TABLE unused_rows (dataset VARCHAR, repeat INTEGER, fold INTEGER, instance INTEGER);
+
+-- One row per test instance of a data set that has an id column.
+CREATE TABLE ids (dataset VARCHAR, instance INTEGER, id VARCHAR);
 
 -- One row per unit of a trial: a RAkEL member, a HOMER node or a block of labels.
 -- parent and parent_slot place a HOMER node in its tree; rows is the number of rows that it learned from.
@@ -47,8 +56,30 @@ CREATE TABLE predictions (
     dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, instance INTEGER, label INTEGER, score DOUBLE
 );
 
+-- One row for each of a test instance's ten best labels. The best has rank 1.
+CREATE TABLE rankings (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
+    instance INTEGER, rank INTEGER, label INTEGER, score DOUBLE
+);
+
+-- One row per true label of a test instance, with its score. In a trial that is too large to rank every
+-- label, only the true labels among a row's best (64 or more) are here.
+CREATE TABLE true_scores (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, instance INTEGER, label INTEGER, score DOUBLE
+);
+
 -- One row per metric of a trial.
 CREATE TABLE metrics (dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, metric VARCHAR, value DOUBLE);
+
+-- One row per trial: how many test rows it has, and how many of them repeat one of its training rows.
+CREATE TABLE repeated_rows (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, test_rows BIGINT, repeated BIGINT
+);
+
+-- Like metrics, but without the test rows that repeat a training row, for the data sets that have such rows.
+CREATE TABLE new_row_metrics (
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, metric VARCHAR, value DOUBLE
+);
 
 -- One row per label of a trial.
 CREATE TABLE label_metrics (
@@ -72,7 +103,8 @@ CREATE TABLE diagnostics (
 );
 
 -- One row per candidate that a trial scored on held-out training rows.
--- choice is 'beta' (candidate is a number) or 'model' (candidate describes one of auto's models or averages).
+-- choice is 'beta' (candidate is a number), 'model' (candidate describes one of auto's models or averages)
+-- or 'tune' (candidate gives parameters, such as 'C=0.1').
 CREATE TABLE candidates (
     dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
     choice VARCHAR, candidate VARCHAR, metric VARCHAR, score DOUBLE, chosen BOOLEAN
@@ -90,5 +122,6 @@ CREATE TABLE reliability (
 CREATE TABLE published (dataset VARCHAR, method VARCHAR, metric VARCHAR, value DOUBLE, sd DOUBLE, source VARCHAR);
 
 -- One row per fact about the run: title, note (any number of them), config (YAML), seed, command,
--- tagger (the method that was saved), and 'version <package>'.
+-- metric (those of report.metrics, in order), tagger (the method that was saved), tagger_metric, and
+-- 'version <package>'.
 CREATE TABLE provenance (key VARCHAR, value VARCHAR);

@@ -45,6 +45,7 @@ _HOMES = {
     "TextVectoriser": "features.text",
     "Traversal": "combine.traversal",
     "TreeRouter": "combine.routers",
+    "Truth": "evaluate.truth",
     "Units": "train.units",
     "Vocabulary": "features.text",
     "Voting": "combine.voting",

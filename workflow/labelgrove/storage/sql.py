@@ -1,8 +1,10 @@
 """Run the stages' `.sql` files on DuckDB."""
 
-from collections.abc import Mapping
+import glob
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
+from os import PathLike, fspath
 from typing import Any
 
 import duckdb
@@ -33,6 +35,14 @@ def connect(tables: Mapping[str, Table], threads: int = 1) -> duckdb.DuckDBPyCon
     for name, columns in tables.items():
         connection.register(name, dict(columns))
     return connection
+
+
+def read_parquet(
+    connection: duckdb.DuckDBPyConnection, paths: Iterable[str | PathLike[str]]
+) -> duckdb.DuckDBPyRelation:
+    """The rows of these very files: a `*`, `?` or `[` is no pattern, and a folder `a=b` adds no column."""
+    patterns = [glob.escape(fspath(path)) for path in paths]
+    return connection.read_parquet(patterns, hive_partitioning=False, union_by_name=True)
 
 
 def label_table(Y: sp.csr_array) -> dict[str, Any]:
