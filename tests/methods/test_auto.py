@@ -3,16 +3,18 @@ import pytest
 import scipy.sparse as sp
 from samples import sample, split
 from sklearn.kernel_ridge import KernelRidge as ReferenceKernelRidge
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity, rbf_kernel
 
 import labelgrove as lg
 from labelgrove.combine.similarity import Neighbours
-from labelgrove.features.nystroem import Landmarks, Nystroem
+from labelgrove.features.landmarks import Landmarks
+from labelgrove.features.nystroem import Nystroem
 from labelgrove.ingest.synthetic import generate
 from labelgrove.methods import auto
 from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.train.kernel_ridge import KernelRidge
+from labelgrove.train.network import Network
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +68,7 @@ def test_it_finds_what_no_linear_model_can():
 
 def test_large_data_gets_trees_and_neighbours(words, fitted, monkeypatch):
     monkeypatch.setattr(auto, "FLAT_WORK", 0)
-    large = lg.AutoClassifier().fit(*words[:2])
+    large = lg.AutoClassifier(keep_rows=True).fit(*words[:2])
     tried = {candidate.candidate.split()[0] for candidate in large.model_.choices.candidates}
     assert tried == {"homer", "label", "nearest", "average:"}
     assert large.score(*words[2:]) > fitted.score(*words[2:]) - 0.03
@@ -109,20 +111,40 @@ def test_degenerate_data_gives_sensible_results(X, Y, metric):
 @pytest.mark.parametrize("density", [0.1, 1])
 def test_nystroem_features_reproduce_the_kernel(density):
     X = as_features(sample(80, density=density)[0])
-    features = Nystroem.fit(Landmarks.draw(X, 80, sharpness=1, seed=0))
+    features = Nystroem.fit(Landmarks.draw(X, 80, sharpness=1, seed=0, keep_rows=True))
     mapped = features.transform(X)
     assert np.allclose(mapped @ mapped.T, rbf_kernel(X, gamma=features.landmarks.gamma), atol=0.01)
 
 
-def test_kernel_ridge_leaves_each_row_out():
+def by_label(ranking):
+    return np.take_along_axis(ranking.scores, ranking.labels.argsort(axis=1), axis=1)
+
+
+def test_kernel_ridge_on_exact_landmarks_equals_scikit_learn():
     X, Y = sample(60, density=1)
-    landmarks = Landmarks.draw(as_features(X), 60, sharpness=1, seed=0)
-    ridge = KernelRidge(Nystroem.fit(landmarks), as_features(X), as_labels(Y), np.arange(5))
-    for row, predicted in enumerate(ridge.solve(alpha=0.5)[1]):
-        others = np.arange(60) != row
-        reference = ReferenceKernelRidge(alpha=0.5, kernel="rbf", gamma=landmarks.gamma)
-        expected = reference.fit(X[others], Y[others] - Y.mean(axis=0)).predict(X[[row]])[0] + Y.mean(axis=0)
-        assert np.allclose(predicted, expected, atol=0.01)
+    ridge = KernelRidge(as_features(X), as_labels(Y), [(np.arange(50), np.arange(50, 60))], 60, 0, True)
+    reference = ReferenceKernelRidge(alpha=0.5, kernel="rbf", gamma=2 / (2 * X[:50].var(axis=0).sum()))
+    mean = Y[:50].mean(axis=0)
+    expected = reference.fit(X[:50], Y[:50] - mean).predict(X[50:]) + mean
+    assert np.allclose(by_label(ridge.held_out(2, 0.5, 8)), expected, atol=0.01)
+
+
+def test_kernel_ridge_treats_held_out_rows_as_new_ones():
+    X, Y = (convert(part) for convert, part in zip((as_features, as_labels), sample(400), strict=True))
+    folds = [(np.arange(330), np.arange(330, 360)), (np.arange(360), np.arange(360, 400))]
+    expected = [
+        by_label(KernelRidge(X[kept], Y[kept], [], 400, 0).fit(2, 0.5).top(X[held], 8))
+        for kept, held in folds
+    ]
+    assert np.allclose(by_label(KernelRidge(X, Y, folds, 400, 0).held_out(2, 0.5, 8)), np.vstack(expected))
+
+
+def test_the_network_learns_what_no_linear_model_can():
+    X = np.random.default_rng(0).normal(size=(900, 2))
+    Y = np.column_stack([np.hypot(*X.T) < 1, X.prod(axis=1) > 0])
+    network = Network.fit(as_features(X[:600]), as_labels(Y[:600]), seed=0)
+    shares = by_label(network.top(as_features(X[600:]), 2))
+    assert roc_auc_score(Y[600:], shares) > 0.97
 
 
 def test_a_row_with_one_near_neighbour_gets_its_labels():

@@ -6,10 +6,10 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores
-from labelgrove.features.nystroem import Landmarks
+from labelgrove.features.landmarks import Landmarks
 from labelgrove.numeric.arrays import from_pairs, squared_norms
 from labelgrove.numeric.products import product
-from labelgrove.plan.profiles import label_profiles
+from labelgrove.plan.profiles import discreet_profiles
 
 _NEIGHBOURS = 40
 
@@ -54,13 +54,13 @@ class Neighbours:
 
 @dataclass(frozen=True)
 class Profiles:
-    """Each label scores the cosine with the mean of its rows, which takes only one row to learn."""
+    """Each label scores the cosine with its profile, which takes only one row to learn."""
 
     columns: sp.csr_array  # features x labels
 
     @classmethod
     def fit(cls, X: sp.csr_array, Y: sp.csr_array) -> "Profiles":
-        return cls(label_profiles(X, Y).T.tocsr())
+        return cls(discreet_profiles(X, Y).T.tocsr())
 
     @property
     def chunk_rows(self) -> int:

@@ -6,7 +6,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.errors import ConfigError
-from labelgrove.numeric.arrays import canonical, from_rows, squared_norms, with_values
+from labelgrove.features.outliers import Outliers
+from labelgrove.numeric.arrays import canonical, from_rows, mostly_zero, owners, squared_norms, with_values
 
 KINDS = ("none", "tfidf", "standard")
 # Up to this size, a matrix is centred whole even if that makes it dense.
@@ -18,7 +19,8 @@ class Scaler:
     """`none` leaves values alone. `tfidf` is sublinear counts x smoothed idf, in rows of unit length.
 
     `standard` gives each column unit variance. It gives zero mean to the columns in `centred`: all of
-    a small matrix, and of a large one those that are at least a quarter filled.
+    a small matrix, and of a large one those that are at least a quarter filled. It first
+    tames outliers, so that they do not set the scale.
     """
 
     kind: str
@@ -26,6 +28,7 @@ class Scaler:
     centred: np.ndarray
     centres: np.ndarray
     sublinear: bool
+    outliers: Outliers | None = None
 
     @classmethod
     def fit(cls, X: sp.csr_array, kind: str) -> "Scaler":
@@ -39,6 +42,8 @@ class Scaler:
         if kind == "tfidf":
             idf = 1 + np.log((1 + rows) / (1 + filled))
             return cls(kind, idf.astype(np.float32), nothing, np.zeros(0), _whole(X.data))
+        if outliers := Outliers.find(X):
+            X = outliers.tame(X)
         means = np.bincount(X.indices, X.data, width) / max(rows, 1)
         # Deviations are summed directly: E[x²] - E[x]² cancels for large values such as timestamps.
         zeros = rows - np.bincount(X.indices, minlength=width)
@@ -47,7 +52,7 @@ class Scaler:
         spread[spread <= 1e-10 * np.abs(means)] = 1
         small = rows * width <= SMALL_CELLS and width <= SMALL_WIDTH
         centred = np.flatnonzero(filled >= (1 if small else rows / 4)).astype(np.int32)
-        return cls(kind, 1 / spread, centred, means[centred], False)
+        return cls(kind, 1 / spread, centred, means[centred], False, outliers)
 
     def transform(self, X: sp.csr_array) -> sp.csr_array:
         """The scaled matrix, as float32. `X` is not changed."""
@@ -56,6 +61,7 @@ class Scaler:
             return unit_rows(with_values(X, self._damped(X.data) * self.factors[X.indices]))
         if self.kind == "standard":
             rows, columns = X.shape[0], self.centred
+            X = self.outliers.tame(X) if self.outliers else X
             X = X - from_rows(
                 np.full(rows, len(columns)), np.tile(columns, rows), np.tile(self.centres, rows), X.shape[1]
             )
@@ -85,9 +91,24 @@ def suggest_scaling(X: sp.csr_array) -> str:
     if np.allclose(lengths[lengths > 0], 1, atol=0.01):
         return "none"
     share = np.count_nonzero(X.data) / (rows * width)
-    if X.data.min() >= 0 and width >= 50 and share <= (0.3 if _whole(X.data) else 0.1):
+    # Counts are never negative, but a few rows may hold a code such as -9999 for a missing value.
+    counts = len(np.unique(owners(X.indptr)[X.data < 0])) <= 0.02 * rows
+    if counts and width >= 50 and share <= (0.3 if _whole(X.data) else 0.1):
         return "tfidf"
     return "standard"
+
+
+def suitable_scalings(X: sp.csr_array) -> list[str]:
+    """The scalings that are worth comparing on `X`, the likeliest first."""
+    scalings = [suggest_scaling(X), "none"]
+    if not mostly_zero(X):
+        # A linear model may not mind outliers or very different units, but a kernel would see nothing else.
+        scaler = Scaler.fit(X, "standard")
+        even = scaler.outliers is None and scaler.factors.max() < 100 * scaler.factors.min()
+        scalings = [*scalings, "standard"] if even else ["standard"]
+    elif (norms := squared_norms(X)).mean() > 10 * np.quantile(norms, 0.95) > 0:
+        scalings.pop()  # unscaled, a few huge rows would leave all others near zero
+    return list(dict.fromkeys(scalings))
 
 
 def _whole(values: np.ndarray) -> bool:

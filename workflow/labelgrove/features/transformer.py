@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from labelgrove.features.outliers import Outliers
 from labelgrove.features.scaling import Scaler, suggest_scaling
 from labelgrove.features.text import TextVectoriser
 from labelgrove.ingest.categories import category_values, one_hot
@@ -24,7 +25,7 @@ class FeatureTransformer:
     """Its output has the scaled numbers, then a column for each category, then one for each term."""
 
     schema: Schema
-    # What stands in for a missing number: its column's mean.
+    # What stands in for a missing number: its column's mean, with outliers tamed.
     means: np.ndarray
     scaler: Scaler
     number_weight: float
@@ -93,6 +94,8 @@ def _column_means(features: Features) -> np.ndarray:
         # LIBSVM text has no way to write a missing value, and may have millions of features.
         return np.zeros(0)
     numbers = features.numbers
+    if outliers := Outliers.find(numbers):
+        numbers = outliers.tame(numbers)
     missing, width = np.isnan(numbers.data), numbers.shape[1]
     present = len(features) - np.bincount(numbers.indices[missing], minlength=width)
     return np.bincount(numbers.indices, np.where(missing, 0, numbers.data), width) / np.maximum(present, 1)

@@ -10,12 +10,13 @@ import scipy.sparse as sp
 from labelgrove.combine.average import Average, evidence, reranked
 from labelgrove.combine.model import Candidate, Choices, Model
 from labelgrove.errors import DataError
-from labelgrove.features.scaling import Scaler, suggest_scaling
+from labelgrove.features.scaling import suitable_scalings
 from labelgrove.methods import pipeline
 from labelgrove.methods.search import Search, Tried, climb
 from labelgrove.methods.settings import AutoSettings
-from labelgrove.numeric.products import mostly_zero
+from labelgrove.numeric.arrays import mostly_zero
 from labelgrove.numeric.threads import serial_blas
+from labelgrove.train.network import Network
 from labelgrove.tune.calibration import calibrate
 from labelgrove.tune.stacking import fit_weights
 
@@ -66,7 +67,7 @@ def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
     linear = cache(search.flat if flat else search.tree)
 
     start = 0.3 if flat else 1.0
-    scaling = _best([linear(scaling, start) for scaling in _scalings(X)]).scaling
+    scaling = _best([linear(scaling, start) for scaling in suitable_scalings(X)]).scaling
     best = climb(lambda C: linear(scaling, C), C_VALUES, start)
     found = [best]
     if n_labels > 32:  # trees err differently from flat models, and from each other
@@ -77,22 +78,16 @@ def _explore(search: Search, X: sp.csr_array, Y: sp.csr_array) -> list[Tried]:
     wide = mostly_zero(X) and n_features > 4 * landmarks  # too wide for a sample of rows to span
     if flat and (landmarks == n_rows or (landmarks >= 300 and not wide)):
         found.append(search.kernel(scaling, landmarks))
+    if flat and Network.suits(X, Y):
+        found.append(search.network(scaling))
     if flat and wide:
         found.append(search.reweighted(scaling, max(best.penalty, 0.3)))
     if mostly_zero(X):
         found.append(search.profiles(scaling))
-        if np.square(np.bincount(X.indices), dtype=float).sum() / n_rows <= NEIGHBOUR_WORK:
+        work = np.square(np.bincount(X.indices), dtype=float).sum() / n_rows
+        if search.settings.keep_rows and work <= NEIGHBOUR_WORK:
             found.append(search.neighbours(scaling))
     return found
-
-
-def _scalings(X: sp.csr_array) -> list[str]:
-    scalings = [suggest_scaling(X), "none"]
-    if not mostly_zero(X):
-        # A linear model may not mind columns in very different units, but a kernel would see only one.
-        factors = Scaler.fit(X, "standard").factors
-        scalings = [*scalings, "standard"] if factors.max() < 100 * factors.min() else ["standard"]
-    return list(dict.fromkeys(scalings))
 
 
 def _best(candidates: Sequence[Tried]) -> Tried:

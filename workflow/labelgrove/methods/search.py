@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,13 @@ import scipy.sparse as sp
 from labelgrove.combine.average import Reweighted, View
 from labelgrove.combine.model import passes, rank
 from labelgrove.combine.scores import Ranker, Ranking
-from labelgrove.combine.similarity import Neighbours, Profiles, Regression
-from labelgrove.features.nystroem import Landmarks, Nystroem
+from labelgrove.combine.similarity import Neighbours, Profiles
 from labelgrove.features.scaling import Scaler
 from labelgrove.methods import pipeline
 from labelgrove.methods.settings import AutoSettings, BinaryRelevanceSettings, HOMERSettings, UnitSettings
 from labelgrove.numeric.arrays import as_features, squared_norms
 from labelgrove.train.kernel_ridge import KernelRidge
+from labelgrove.train.network import Network
 from labelgrove.tune.objective import Counts, precision_at
 from labelgrove.tune.thresholds import tune_thresholds
 
@@ -86,22 +86,18 @@ class Search:
     def profiles(self, scaling: str) -> Tried:
         return self._by_folds("label profiles", scaling, 0, Profiles.fit)
 
-    def kernel(self, scaling: str, n_landmarks: int) -> Tried:
-        """One fit serves all folds, since ridge gives each row's leave-one-out prediction for free."""
-        X = self.view(scaling)[1]
+    def network(self, scaling: str) -> Tried:
+        return self._by_folds("network", scaling, 0, partial(Network.fit, seed=self.settings.random_state))
 
-        @lru_cache(1)
-        def prepared(sharpness: float) -> KernelRidge:
-            landmarks = Landmarks.draw(X, n_landmarks, sharpness, self.settings.random_state)
-            return KernelRidge(Nystroem.fit(landmarks), X, self.Y, self.held_out)
+    def kernel(self, scaling: str, n_landmarks: int) -> Tried:
+        options = n_landmarks, self.settings.random_state, self.settings.keep_rows
+        ridge = KernelRidge(self.view(scaling)[1], self.Y, self.splits, *options)
 
         @cache
         def attempt(sharpness: float, alpha: float) -> Tried:
-            ridge = prepared(sharpness)
-            weights, scores = ridge.solve(alpha)
-            model = Regression(ridge.features.landmarks, weights, ridge.intercept)
             name = f"kernel ridge (γ={sharpness:g}, α={alpha:g})"
-            return self._note(name, scaling, alpha, Ranking.of_dense(scores, self.depth), lambda: model)
+            ranking = ridge.held_out(sharpness, alpha, self.depth)
+            return self._note(name, scaling, alpha, ranking, lambda: ridge.fit(sharpness, alpha))
 
         alpha = climb(partial(attempt, 1.0), ALPHAS, 1.0).penalty
         return climb(lambda sharpness: attempt(sharpness, alpha), SHARPNESS, 1.0)

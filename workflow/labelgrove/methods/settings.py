@@ -132,6 +132,7 @@ class HOMERSettings(UnitSettings):
 @dataclass(kw_only=True, eq=False, repr=False)
 class AutoSettings(Settings):
     kind = "auto"
+    keep_rows: bool = False  # may the model hold training rows, as neighbours and as the kernel's landmarks?
 
 
 KINDS: dict[str, type[Settings]] = {

@@ -102,6 +102,11 @@ def join(parts: Sequence[sp.csr_array], axis: int) -> sp.csr_array:
     return canonical(filled[0] if len(filled) == 1 else stack(filled, format="csr"))
 
 
+def mostly_zero(X: sp.csr_array) -> bool:
+    """Is the sparse product quicker than BLAS?"""
+    return 5 * X.nnz < X.shape[0] * X.shape[1]
+
+
 def unpack(X: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A CSR matrix's arrays for compiled code. Unsigned indices spare it the test for negative ones."""
     return X.indptr.view(np.uint32), X.indices.view(np.uint32), X.data

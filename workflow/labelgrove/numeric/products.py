@@ -7,11 +7,6 @@ from labelgrove.numeric.arrays import unpack
 from labelgrove.numeric.compilation import compiled
 
 
-def mostly_zero(X: sp.csr_array) -> bool:
-    """Is the sparse product quicker than BLAS?"""
-    return 5 * X.nnz < X.shape[0] * X.shape[1]
-
-
 def product(A: sp.csr_array, B: sp.csr_array, lower_only: bool = False) -> np.ndarray:
     """A B in float64. Where A is B's transpose, the lower triangle may be enough."""
     return _multiply(*unpack(A), *unpack(B), B.shape[1], lower_only)

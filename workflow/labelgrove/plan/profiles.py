@@ -3,11 +3,14 @@
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.numeric.arrays import unpack
+from labelgrove.features.scaling import unit_rows
+from labelgrove.numeric.arrays import from_pairs, owners, squared_norms, unpack, with_values
 from labelgrove.numeric.compilation import compiled
 from labelgrove.numeric.threads import map_threads
 
 KEPT = 64  # the largest features of a profile carry its direction, and bound the cost of clustering
+FEW_ROWS, KEYWORDS = 5, 8  # in a saved model, a label with fewer distinct rows has only this many features
+_CLOSEST = 0.75  # the largest cosine that those features may have with one of the label's rows
 _LABELS_PER_PIECE = 1024
 
 
@@ -22,6 +25,35 @@ def label_profiles(X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> sp.csr
     profiles = sp.vstack(map_threads(piece, range(0, Y.shape[1], _LABELS_PER_PIECE), threads), format="csr")
     profiles.sort_indices()
     return profiles
+
+
+def discreet_profiles(X: sp.csr_array, Y: sp.csr_array) -> sp.csr_array:
+    """Profiles that are fit to be saved: none gives a row away.
+
+    A repeated row counts once. The sum of a few rows would spell them out, so a label with few rows keeps
+    only its largest features, and fewer of them if they make up most of a short row.
+    """
+    rows, labels, norms = owners(Y.indptr), Y.indices, np.sqrt(squared_norms(X))
+    # Rows count as repeats if they have the same features, whatever the values.
+    marks = sp.csr_array((np.ones(X.nnz), X.indices, X.indptr), X.shape) @ np.random.default_rng(0).random(
+        X.shape[1]
+    )
+    _, distinct = np.unique(labels + 1j * marks[rows], return_index=True)
+    rows, labels = rows[distinct], labels[distinct]
+    profiles = label_profiles(X, from_pairs(rows, labels, Y.shape))
+
+    rare, owner = np.bincount(labels, minlength=Y.shape[1]) < FEW_ROWS, owners(profiles.indptr)
+    place = np.empty(profiles.nnz, int)  # of each feature in its profile, largest first
+    place[np.lexsort((-np.abs(profiles.data), owner))] = np.arange(profiles.nnz) - profiles.indptr[owner]
+    counts = np.minimum(np.diff(profiles.indptr), np.where(rare, KEYWORDS, KEPT))
+    rows, labels = rows[rare[labels]], labels[rare[labels]]
+    while True:
+        counts[rare & (counts == 1)] = 0  # a single word may be the whole of any row
+        cut = unit_rows(with_values(profiles, profiles.data * (place < counts[owner])))
+        too_close = cut[labels].multiply(X[rows]).sum(axis=1) > _CLOSEST * norms[rows]
+        if not too_close.any():
+            return cut
+        counts[labels[too_close]] //= 2
 
 
 @compiled

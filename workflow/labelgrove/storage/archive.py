@@ -17,21 +17,23 @@ import scipy.sparse as sp
 
 from labelgrove.errors import ModelError
 
-FORMAT = 1
+FORMAT = 2
 
 _HOMES = {
     "Average": "combine.average",
     "Candidate": "combine.model",
     "Choices": "combine.model",
     "ClassifierRouter": "combine.routers",
-    "Landmarks": "features.nystroem",
+    "Landmarks": "features.landmarks",
     "Neighbours": "combine.similarity",
+    "Network": "train.network",
     "View": "combine.average",
     "Estimators": "train.foreign",
     "FeatureTransformer": "features.transformer",
     "Independent": "combine.independent",
     "Model": "combine.model",
     "Nystroem": "features.nystroem",
+    "Outliers": "features.outliers",
     "Plan": "plan.plan",
     "Profiles": "combine.similarity",
     "ReadOptions": "ingest.options",

@@ -11,6 +11,7 @@ from labelgrove.combine.similarity import Neighbours, Profiles, Regression
 from labelgrove.features.scaling import Scaler
 from labelgrove.numeric.arrays import owners
 from labelgrove.plan.plan import Plan
+from labelgrove.train.network import Network
 from labelgrove.train.units import Units
 from labelgrove.train.weights import Weights
 
@@ -32,6 +33,8 @@ def check_fit(part: Any, n_features: int, n_labels: int) -> None:
     elif isinstance(part, Regression):
         count, width = part.landmarks.rows.shape
         _require(width == n_features and part.weights.shape == (count, n_labels), "landmarks")
+    elif isinstance(part, Network):
+        _require((len(part.first), part.second.shape[1]) == (n_features, n_labels), "network")
     elif isinstance(part, Neighbours):
         _require((*part.columns.shape, n_labels) == (n_features, *part.Y.shape), "neighbours")
     elif isinstance(part, Profiles):

@@ -1,30 +1,78 @@
-"""Ridge regression of the labels on Nyström features, with each row's leave-one-out prediction."""
+"""Ridge regression of the labels on Nyström features, and its predictions for held-out rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.linalg import cho_solve, cholesky
 
+from labelgrove.combine.scores import Ranking
+from labelgrove.combine.similarity import Regression
+from labelgrove.features.landmarks import Landmarks
 from labelgrove.features.nystroem import Nystroem
+
+MOST_MEANS = 1000  # more landmarks than this gain little unless they are the rows themselves
 
 
 class KernelRidge:
-    """It holds what all penalties share."""
+    """Fits for several kernel widths and penalties, which share what work they can.
 
-    def __init__(self, features: Nystroem, X: sp.csr_array, Y: sp.csr_array, held_out: np.ndarray) -> None:
-        mapped = features.transform(X)
+    `folds` lists (kept rows, held-out rows). A fold's landmarks and weights come from its kept rows alone,
+    since a mean that includes a held-out row would serve that row better than a new one.
+    """
+
+    def __init__(
+        self,
+        X: sp.csr_array,
+        Y: sp.csr_array,
+        folds: Sequence[tuple[np.ndarray, np.ndarray]],
+        n_landmarks: int,
+        seed: int,
+        keep_rows: bool = False,
+    ) -> None:
+        self.X, self.Y, self.folds, self.seed, self.keep_rows = X, Y, folds, seed, keep_rows
+        self.count = n_landmarks if keep_rows else min(n_landmarks, MOST_MEANS)
+        self._landmarks = [self._draw(X[kept]) for kept, _ in folds]
+        self._prepared: dict[float, list[tuple[_Equations, np.ndarray]]] = {}
+
+    def held_out(self, sharpness: float, alpha: float, depth: int) -> Ranking:
+        """The ranking of each fold's held-out rows, fold after fold. It is quickest to vary alpha first."""
+        if sharpness not in self._prepared:
+            self._prepared = {sharpness: []}
+            for landmarks, (kept, held) in zip(self._landmarks, self.folds, strict=True):
+                equations = _Equations(landmarks, sharpness, self.X[kept], self.Y[kept])
+                similarity = equations.features.landmarks.similarity(self.X[held])
+                self._prepared[sharpness].append((equations, similarity))
+        return Ranking.join(
+            [
+                Ranking.of_dense(similarity @ equations.solve(alpha) + equations.intercept, depth)
+                for equations, similarity in self._prepared[sharpness]
+            ]
+        )
+
+    def fit(self, sharpness: float, alpha: float) -> Regression:
+        """The model of all rows."""
+        equations = _Equations(self._draw(self.X), sharpness, self.X, self.Y)
+        return Regression(equations.features.landmarks, equations.solve(alpha), equations.intercept)
+
+    def _draw(self, X: sp.csr_array) -> Landmarks:
+        return Landmarks.draw(X, self.count, 1.0, self.seed, self.keep_rows)
+
+
+class _Equations:
+    """The normal equations for one kernel width, which all penalties share."""
+
+    def __init__(self, landmarks: Landmarks, sharpness: float, X: sp.csr_array, Y: sp.csr_array) -> None:
+        self.features = Nystroem.fit(replace(landmarks, gamma=landmarks.gamma * sharpness))
+        mapped = self.features.transform(X)
         self.intercept = (np.bincount(Y.indices, minlength=Y.shape[1]) / Y.shape[0]).astype(np.float32)
         self.gram = mapped.T @ mapped
         self.right = (Y.T.astype(np.float32) @ mapped).T - np.outer(mapped.sum(axis=0), self.intercept)
-        self.features, self.held_out, self.truth = features, mapped[held_out], Y[held_out].toarray()
 
-    def solve(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
-        """Weights on the similarities, and what a fit without each held-out row would predict for it."""
+    def solve(self, alpha: float) -> np.ndarray:
+        """landmarks x labels: the weights on the similarities."""
         gram = self.gram.copy()
         np.fill_diagonal(gram, gram.diagonal() + alpha)
         factor = cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
-        weights = cho_solve((factor, True), self.right, check_finite=False)
-        leverage = np.square(solve_triangular(factor, self.held_out.T, lower=True, check_finite=False)).sum(
-            axis=0
-        )
-        residuals = self.truth - self.intercept - self.held_out @ weights
-        return self.features.on_similarities(weights), self.truth - residuals / (1 - leverage[:, None])
+        return self.features.on_similarities(cho_solve((factor, True), self.right, check_finite=False))

@@ -5,7 +5,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from labelgrove.numeric.products import mostly_zero
+from labelgrove.numeric.arrays import mostly_zero
 from labelgrove.train.descent import Design
 
 _DIRECT_COLUMNS = 1000

@@ -4,7 +4,8 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.linalg import cho_factor, cho_solve
 
-from labelgrove.numeric.products import mostly_zero, product
+from labelgrove.numeric.arrays import mostly_zero
+from labelgrove.numeric.products import product
 from labelgrove.numeric.threads import map_threads, serial_blas
 
 _TARGETS_AT_ONCE = 256
