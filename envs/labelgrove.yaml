@@ -19,6 +19,7 @@ dependencies:
       - polars==2.2.0
       - pooch==1.9.0
       - pydantic==2.14.4
+      - python-calamine==0.12.0
       - pyyaml==6.0.5
       - requests==2.34.2
       - scikit-learn==1.9.1

@@ -113,3 +113,22 @@ def test_values_that_sparse_rows_imply_are_limited(write, monkeypatch):
     monkeypatch.setitem(limits.LIMITS, "implied values", 20)
     with pytest.raises(DataError, match="30 implied values is past the limit of 20"):
         read_dataset(write("a.arff", HEADER + "{}\n" * 10))
+
+
+def test_rows_as_loose_as_weka_takes_them(write, label_sets):
+    header = "@relation r\n@attribute s string % it's free\n@attribute n integer [0,9]\n"
+    header += "@attribute y {0 1}\n@data\n"
+    rows = "'a, 5% b'\t1\t1\nc 2 0, % isn't sure\n{0 d 1\t3, 2 1,} % 'x'\n"
+    data = read_dataset(write("a.arff", header + rows), ["y"], text="s")
+    assert (data.frame["s"].to_list(), data.X.toarray().tolist()) == (["a, 5% b", "c", "d"], [[1], [2], [3]])
+    assert label_sets(data) == [["y"], [], ["y"]]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "days"), [("yyyyMMdd", "20310201 20310102"), ("MM/dd/yyyy", "02/01/2031 01/02/2031")]
+)
+def test_a_declared_date_is_no_feature_and_is_read_by_its_pattern(write, pattern, days):
+    header = f'@relation r\n@attribute d date "{pattern}"\n@attribute x real\n@attribute y {{0,1}}\n@data\n'
+    path = write("a.arff", header + "".join(f"{day},1,1\n" for day in days.split()))
+    assert read_dataset(path, ["y"]).feature_names == ["x"]
+    assert read_dataset(path, ["y"], time="d").times.tolist() == [1, 0]

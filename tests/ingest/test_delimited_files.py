@@ -26,6 +26,7 @@ SAVED = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*left out line")
 @pytest.mark.parametrize("form", SAVED)
 def test_every_way_of_saving_gives_the_clean_result(write, label_sets, form):
     data = read_dataset(write("a.csv", SAVED[form]), "tags")
@@ -74,8 +75,28 @@ def test_columns_get_their_kinds(write):
     ("rows", "step", "features"), [(60, 1, ["x"]), (60, 2, ["n", "x"]), (9, 1, ["n", "x"])]
 )
 def test_a_first_column_that_counts_the_rows_is_an_id(write, rows, step, features):
-    text = "n,x,tags\n" + "".join(f"{500 + step * row},{row},a\n" for row in range(rows))
+    text = "n,x,tags\n" + "".join(f"{500 + step * row},{row},t{row % 2}\n" for row in range(rows))
     assert read_dataset(write("a.csv", text), "tags").feature_names == features
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        ("title", "line 1, above the header"),
+        ("repeated header", "line 4, where"),
+        ("totals", "line 5, as a row"),
+    ],
+)
+def test_a_row_that_is_left_out_is_named(write, form, message):
+    with pytest.warns(UserWarning, match=f"a.csv: left out {message}"):
+        read_dataset(write("a.csv", SAVED[form]), "tags")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("tags", ["011", "345", "abc"])
+def test_a_last_row_that_only_looks_like_totals_is_kept(write, label_sets, tags):
+    text = "text,tags\n" + "".join(f"word {tag},{tag}\n" for tag in tags) + "sum,2\n"
+    assert label_sets(read_dataset(write("a.csv", text), "tags"))[3:] == [["2"]]
 
 
 def test_yes_or_none_is_a_category_and_not_a_number_with_gaps(write):

@@ -45,6 +45,27 @@ def test_arff_files_may_order_attributes_and_values_differently(write, label_set
     assert data.X.toarray().tolist() == [[0, 5], [1, 6]]
 
 
+def test_categories_match_whatever_their_case(write):
+    train = write("1.csv", "by,tags\nphone,a\nweb  form,b\nWeb form,b\nm,a\nM,b\n")
+    data = read_given_split(
+        train,
+        write("2.csv", "by,tags\nPhone,a\nWEB FORM,a\nm,a\nfax,a\n"),
+        ReadOptions(labels="tags", categorical=["by"]),
+    )
+    assert data.feature_names == ["by=M", "by=Web form", "by=m", "by=phone"]
+    assert [row.nonzero()[0].tolist() for row in data.X.toarray()] == [
+        [3],
+        [1],
+        [1],
+        [2],
+        [0],
+        [3],
+        [1],
+        [2],
+        [],
+    ]
+
+
 def test_libsvm_features_unseen_in_training_are_dropped(write, label_sets):
     data = read_given_split(write("1.txt", "5 1:2\n"), write("2.txt", "3 0:1 7:4\n"), ReadOptions())
     assert (data.X.toarray().tolist(), label_sets(data)) == ([[0, 2], [1, 0]], [["5"], ["3"]])

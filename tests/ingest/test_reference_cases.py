@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from labelgrove.errors import DataError
+from labelgrove.ingest.guess import guess_options
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_batches, read_dataset, read_given_split
 
@@ -27,6 +28,26 @@ def test_every_case_gives_its_result(reference_data, monkeypatch, subtests):
             assert sorted(names) == expect["labels"]
             assert [sorted(names[row > 0]) for row in data.Y.toarray()] == expect["label_sets"]
             assert data.X.shape == (expect["instances"], len(data.feature_names))
+
+
+@pytest.mark.filterwarnings("ignore:.*joined into")
+def test_every_export_is_guessed_and_read(reference_data, label_sets, subtests):
+    cases = sorted((reference_data / "exports").glob("*/case.json"))
+    assert cases
+    for file in cases:
+        with subtests.test(file.parent.name):
+            case = json.loads(file.read_text(encoding="utf-8"))
+            path, expect = file.parent / case["init"], case["expect"]
+            if "error_mentions" in expect:
+                with pytest.raises(DataError) as error:
+                    read_dataset(path, **vars(guess_options(path)[0]))
+                assert [word for word in expect["error_mentions"] if word not in str(error.value)] == []
+            else:
+                data = read_dataset(path, **vars(guess_options(path)[0]))
+                assert (sorted(data.label_names), label_sets(data)) == (
+                    expect["labels"],
+                    expect["label_sets"],
+                )
 
 
 @pytest.mark.parametrize("name", ["emotions", "medical"])

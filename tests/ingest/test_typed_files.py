@@ -2,6 +2,7 @@ import datetime
 
 import polars as pl
 import pytest
+import xlsxwriter
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.read import read_dataset
@@ -27,6 +28,41 @@ def test_lists_records_and_vectors(tmp_path, label_sets, name):
     assert data.feature_names == ["vector[0]", "vector[1]", "size.w", "new", "shelf=a", "shelf=b"]
     assert data.X.toarray().tolist() == [[0.5, 1, 1, 1, 1, 0], [2, 0, 2, 0, 0, 1], [0, 0, 3, 0, 1, 0]]
     assert data.features.ids.to_list() == ["7", "8", "9"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"x": 1, "y": ["a"]}, {"x": 2, "y": ["b", "a"]}]',
+        '{\n "count": 2,\n "items": [\n  {"x": 1, "y": ["a"]},\n  {"x": 2, "y": ["b", "a"]}\n ]\n}',
+        '{"x": {"0": 1, "1": 2}, "y": {"0": ["a"], "1": ["b", "a"]}}',
+        '{"columns": ["x", "y"], "index": [0, 1], "data": [[1, ["a"]], [2, ["b", "a"]]]}',
+    ],
+)
+def test_a_table_in_one_json_value(write, label_sets, text):
+    data = read_dataset(write("a.json", text), "y")
+    assert (data.X.toarray().tolist(), label_sets(data)) == ([[1], [2]], [["a"], ["a", "b"]])
+
+
+def test_a_workbook(tmp_path, label_sets):
+    rows = [["Orders"], [], ["size", "new", "day", "note", "tags"]]
+    rows += [[1.125, True, datetime.date(2031, 1, 2), 'a "hot",\ncup', "007, b"], [2, False, None, "cold", 7]]
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx", {"default_date_format": "d/m/yy"}) as book:
+        book.add_worksheet("About").write(0, 0, "Made in spring")
+        sheet = book.add_worksheet("Orders")
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 1, row)
+    with pytest.raises(DataError, match=r"'About', 'Orders'\. Set `sheet`"):
+        read_dataset(path, "tags")
+    with pytest.warns(UserWarning, match="left out line 1"):
+        data = read_dataset(path, "tags", sheet="orders", text="note", decimal=",")
+    assert data.frame.rows() == [(1.125, 1, 'a "hot",\ncup'), (2, 0, "cold")]
+    assert label_sets(data) == [["007", "b"], ["7"]]
+
+
+def test_fasttext_lines(write, label_sets):
+    data = read_dataset(write("a.train", "__label__a hot, tea\n\n__label__b cold __label__c#\n"), text="text")
+    assert (data.frame["text"].to_list(), label_sets(data)) == (["hot, tea", "cold"], [["a"], ["b", "c#"]])
 
 
 def test_numbered_labels_are_ordered_by_size(write):
@@ -61,7 +97,9 @@ def test_an_unreadable_column_can_be_ignored(tmp_path):
     [
         ("bad.jsonl", '{"x": 1, "y": ["a"]}\n\n{"x": 2, "y": ["a', "line 3: not a JSON object"),
         ("bad.jsonl", '{"x": 1, "y": ["a"]}\n5\n', "line 2: not a JSON object"),
-        ("bad.json", '[{"x": 1, "y": ["a"]}]', "line 1: not a JSON object"),
+        ("bad.json", '[{"x": 1, "y": ["a"]}, 5]', "record 2: not a JSON object"),
+        ("bad.json", '[\n{"x": 1, "y": ["a"]},\n{"x": 1 "y"', "line 3: not valid JSON"),
+        ("bad.xlsx", "PK", "cannot be read as a workbook"),
         ("bad.jsonl", '{"x": [0.5], "y": "a"}\n{"x": [0.5, 1], "y": "a"}', "'x' differ in length"),
         ("bad.parquet", "PAR1 and no more", "cannot be read as Parquet"),
     ],

@@ -35,7 +35,7 @@ def _mark(text: str) -> str:
 _NAMES = {"nargs": "+", "metavar": "NAME"}
 # The fields of ReadOptions, as flags.
 ROLES: dict[str, dict[str, Any]] = {
-    "labels": {**_NAMES, "help": "a column of tags, 0/1 columns, or a Mulan XML file"},
+    "labels": {**_NAMES, "help": "columns of tags, 0/1 columns, or a Mulan XML file"},
     "text": {**_NAMES, "help": "columns of text"},
     "categorical": {**_NAMES, "help": "columns of categories"},
     "ignore": {**_NAMES, "help": "columns to leave out"},
@@ -45,16 +45,19 @@ ROLES: dict[str, dict[str, Any]] = {
     "label_names": {"metavar": "FILE", "help": "one name a line, for labels given as numbers"},
     "hierarchy": {"metavar": "FILE", "help": "a table of labels, with columns parent and child"},
     "tag_separator": {"metavar": "MARK", "type": _mark, "help": "between the tags of one cell"},
+    "tag_form": {"metavar": "FORM", "help": "plain for tags as typed, or a record's keys or values"},
+    "tag_field": {"metavar": "NAME", "help": "the field of a record that holds its tag"},
     "terms": {"nargs": "+", "metavar": "KIND", "help": "to count in text: words, pairs, characters"},
 }
 LAYOUT: dict[str, dict[str, Any]] = {
     "id": {"metavar": "NAME", "help": "the column to copy to the predictions"},
     "columns": {**_NAMES, "help": "names for a file with no header"},
     "separator": {"metavar": "MARK", "type": _mark, "help": "between fields, such as ';' or tab"},
+    "sheet": {"metavar": "NAME", "help": "of a workbook that has several"},
     "quote": {"metavar": "MARK", "help": "around fields, or '' for none (default: \")"},
     "decimal": {"metavar": "MARK", "help": "the decimal mark, . or ,"},
     "encoding": {"metavar": "NAME", "help": "such as cp1252 or utf-16 (default: utf-8)"},
-    "format": {"metavar": "NAME", "help": "csv, jsonl, parquet, arff or xmc, for an unusual ending"},
+    "format": {"metavar": "NAME", "help": "csv, jsonl, parquet, xlsx, arff, xmc or fasttext"},
 }
 
 
@@ -88,7 +91,7 @@ def make_parser() -> ArgumentParser:
     for reader in (init, inspect):
         reader.usage = "%(prog)s FILE [options]"
         reader.add_argument(
-            "file", type=Path, metavar="FILE", help="CSV, TSV, Parquet, JSON Lines, ARFF or LIBSVM"
+            "file", type=Path, metavar="FILE", help="CSV, TSV, Excel, Parquet, JSON, ARFF, LIBSVM or fastText"
         )
         _add_reading(reader, ROLES | LAYOUT)
     add = init.add_argument

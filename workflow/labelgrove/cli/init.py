@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from labelgrove.cli.reading import given_options
+from labelgrove.cli.reading import given_options, noting
 from labelgrove.errors import DataError, LabelgroveError
 from labelgrove.ingest.guess import guess_options
 from labelgrove.ingest.options import ReadOptions
@@ -46,7 +46,9 @@ def main(arguments: Namespace) -> None:
     if output.exists() and not arguments.force:
         raise LabelgroveError(f"{output} exists. Give --force to replace it, or --output for another name.")
     options, guesses = guess_options(file, **given_options(arguments))
-    dataset = read_given_split(file, test, options) if test else read_dataset(file, **vars(options))
+    with noting() as notes:
+        dataset = read_given_split(file, test, options) if test else read_dataset(file, **vars(options))
+    guesses += notes
     if test and test.samefile(file):
         raise DataError(f"{file} is also the test file. Omit --test to cross-validate.")
     rows = dataset.train_rows or len(dataset)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from itertools import islice
 
-from labelgrove.cli.reading import given_options, with_flags
+from labelgrove.cli.reading import given_options, noting, with_flags
 from labelgrove.ingest.guess import guess_options
 from labelgrove.ingest.read import read_dataset
 from labelgrove.ingest.summary import RARE_BELOW, summarise
@@ -12,7 +12,9 @@ from labelgrove.report.escape import one_line
 
 def main(arguments: Namespace) -> None:
     options, guesses = guess_options(arguments.file, **given_options(arguments))
-    found = summarise(read_dataset(arguments.file, **vars(options)))
+    with noting() as notes:
+        found = summarise(read_dataset(arguments.file, **vars(options)))
+    guesses += notes
     rare = found.rare_labels
     lines = {
         "rows": f"{found.rows:,}",

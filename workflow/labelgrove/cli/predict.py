@@ -7,8 +7,9 @@ from pathlib import Path
 
 import polars as pl
 
-from labelgrove.cli.reading import given_options
+from labelgrove.cli.reading import given_options, noting
 from labelgrove.errors import LabelgroveError, ModelError
+from labelgrove.report.escape import one_line
 from labelgrove.tagger.files import load_model
 from labelgrove.tagger.output import write_tags
 from labelgrove.tagger.tagger import Tagger
@@ -27,11 +28,13 @@ def main(arguments: Namespace) -> None:
         raise ModelError(
             f"{arguments.model} is an estimator for matrices. To tag files, use the workflow's model.lgm."
         )
-    reading = {"encoding": "utf-8"} | given_options(arguments)
-    batches = tagger.tag_file(arguments.file, arguments.top_k, arguments.threads, **reading)
+    batches = tagger.tag_file(arguments.file, arguments.top_k, arguments.threads, **given_options(arguments))
     if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
         batches = _with_progress(batches)
-    write_tags(batches, tagger.label_names, form, output or sys.stdout.buffer)
+    with noting() as notes:
+        write_tags(batches, tagger.label_names, form, output or sys.stdout.buffer)
+    for note in notes:
+        print(one_line(note), file=sys.stderr)
 
 
 def _output_format(arguments: Namespace) -> str:

@@ -1,7 +1,10 @@
-"""Between the reading options and their flags."""
+"""What the commands that read a file share: its options as flags, and notes on what was left out."""
 
 import re
+import warnings
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from labelgrove.cli.arguments import LAYOUT, ROLES, flag
@@ -12,6 +15,15 @@ def given_options(arguments: Namespace) -> dict[str, Any]:
     if len(given.get("labels", [])) == 1:
         given["labels"] = given["labels"][0]
     return given
+
+
+@contextmanager
+def noting() -> Iterator[list[str]]:
+    """Yield a list that holds, once the block has ended, the sentences that the reader warned with."""
+    notes: list[str] = []
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        yield notes
+    notes += dict.fromkeys(str(warning.message) for warning in caught or [])
 
 
 def with_flags(message: str, arguments: Namespace) -> str:

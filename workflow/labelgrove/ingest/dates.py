@@ -1,5 +1,6 @@
 """Read dates and timestamps as people and programs write them."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 
@@ -9,6 +10,8 @@ import polars as pl
 _CLEAR = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%Y %m", "%m %Y", "%b %Y")
 _DAY_FIRST = ("%d %m %Y", "%d %m %y")
 _MONTH_FIRST = ("%m %d %Y", "%m %d %y")
+_JAVA = {"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d", "d": "%d"}
+_JAVA |= {"HH": "%H", "H": "%H", "hh": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p", "Z": "%z"}
 _STAMP = (
     r"(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?<day>.{6,30}?)"
     r"(?:[T, ]+(?<hour>[01]?\d|2[0-3]):(?<minute>[0-5]\d)(?::(?<second>[0-6]\d(?:\.\d+)?))? ?(?<half>[ap]m)?"
@@ -36,6 +39,25 @@ def readings(text: pl.Series) -> tuple[pl.Series, pl.Series]:
         return parts["day"].replace_strict(days, pl.Series(found, dtype=pl.Datetime("us")), default=None)
 
     return read(_DAY_FIRST).cast(pl.Int64) + clock, read(_MONTH_FIRST).cast(pl.Int64) + clock
+
+
+def holds_dates(text: pl.Series) -> bool:
+    """Whether nearly all of the first cells are dates. The name of a time zone may follow each."""
+    head = text.head(50).str.replace(r"(\d|[AP]M) [A-Z]{3,5}$", "$1")
+    if 2 * head.str.contains(r"^.{0,25}\d\d.{0,30}$").sum() < len(head):
+        return False
+    day_first, month_first = readings(head)
+    return 10 * (day_first.is_null() & month_first.is_null()).sum() <= len(head)
+
+
+def from_java_pattern(text: pl.Series, pattern: str) -> pl.Series:
+    """Cells in the pattern of an ARFF date, such as yyyyMMdd, as 2024-01-31. Other cells stay as they are."""
+    form = re.sub(r"'(.*?)'|([a-zA-Z])\2*", lambda part: part[1] or _JAVA.get(part[0], part[0]), pattern)
+    read = {}
+    for cell in text.drop_nulls().unique():
+        with suppress(ValueError, re.error):
+            read[cell] = str(datetime.strptime(cell, form))
+    return text.replace(read)
 
 
 def _day(text: str, order: tuple[str, ...]) -> datetime | None:

@@ -1,5 +1,7 @@
 """Guess how to read a file, for `labelgrove init`. Reading itself never guesses which columns are labels."""
 
+import re
+import warnings
 from dataclasses import replace
 from itertools import islice
 from os import PathLike
@@ -12,15 +14,16 @@ from labelgrove.errors import DataError
 from labelgrove.ingest.cells import as_text, count_words
 from labelgrove.ingest.formats import file_format, read_sheets
 from labelgrove.ingest.formats.layout import HEAD_LINES, find_layout
-from labelgrove.ingest.guess_labels import guess_labels
+from labelgrove.ingest.guess_labels import describe_tags, guess_labels
+from labelgrove.ingest.guess_unfit import leave_out_unfit
 from labelgrove.ingest.keywords import check_options, options_from_keywords
-from labelgrove.ingest.labels import read_labels
 from labelgrove.ingest.lines import open_lines
-from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
+from labelgrove.ingest.names import fold, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
+from labelgrove.ingest.read import labelled_rows
 from labelgrove.ingest.roles import column_kind, infer_schema
 from labelgrove.ingest.schema import Schema
-from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.sheet import Sheet, is_opaque
 
 SAMPLE_ROWS = 20_000
 # Shorter texts gain from word pairs and character runs; longer ones only get slower.
@@ -31,14 +34,26 @@ def guess_options(path: str | PathLike[str], **given: Any) -> tuple[ReadOptions,
     """The `given` options, with the rest guessed from the first rows; and sentences that say so."""
     path, options, notes = Path(path), options_from_keywords(**given), []
     check_options(options)
-    unnamed = file_format(path, options) == "csv" and not options.columns
-    if unnamed and (columns := _names_if_no_header(path, options)):
-        options = replace(options, columns=columns)
-        notes.append(f"The file seems to have no header, so its columns are called {listing(columns)}.")
-    sheet = _sample(path, options)
-    options, said = guess_labels(sheet, options)
-    schema = infer_schema([sheet], options, read_labels([sheet], [], options).columns)
-    options, notes = replace(options, text=schema.texts, id=schema.id), [*notes, *said, *_describe(schema)]
+    # What is left out of the file is reported when the whole of it is read.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        unnamed = file_format(path, options) == "csv" and not options.columns
+        if unnamed and (columns := _names_if_no_header(path, options)):
+            options = replace(options, columns=columns)
+            notes.append(f"The file seems to have no header, so its columns are called {listing(columns)}.")
+        sheet, options, said = _find_labels(path, options)
+        [sheet], _, labels = labelled_rows([sheet], [], options)
+    options, about_tags = describe_tags(path, labels, options)
+    notes += [*said, *about_tags]
+    taken = {*labels.columns, *match_names(options.named_columns(), sheet.names).values()}
+    if opaque := [column.name for column in sheet.frame if is_opaque(column) and column.name not in taken]:
+        options = replace(options, ignore=[*options.ignore, *opaque])
+        notes.append(f"Left out (bytes or nested lists): {listing(opaque, 5)}.")
+    schema = infer_schema([sheet], options, labels.columns)
+    options, about_unfit = leave_out_unfit(sheet, schema, labels, options)
+    if about_unfit:
+        schema = infer_schema([sheet], options, labels.columns)
+    options = replace(options, text=schema.texts, id=schema.id)
+    notes += [*_describe(schema), *about_unfit]
     if schema.texts and not given.get("terms"):
         words = sum(count_words(as_text(sheet.column(name)).fill_null("")) for name in schema.texts)
         if words < SHORT_WORDS:
@@ -50,8 +65,19 @@ def guess_options(path: str | PathLike[str], **given: Any) -> tuple[ReadOptions,
     return options, notes
 
 
-def _sample(path: Path, options: ReadOptions) -> Sheet:
-    for sheet in read_sheets(path, options, options.named_columns(), SAMPLE_ROWS):
+def _find_labels(path: Path, options: ReadOptions) -> tuple[Sheet, ReadOptions, list[str]]:
+    sheet = _sample(path, options)
+    # A record or a vector is spread over columns such as labels[0], unless an option names it.
+    spread = {re.split(r"[.\[]", name)[0] for name in sheet.names} - set(sheet.names)
+    whole = [name for name in spread if re.fullmatch("(?i)labels?|tags?|targets?|cats|y", name)]
+    if options.labels or not whole or file_format(path, options) not in ("jsonl", "parquet"):
+        return sheet, *guess_labels(sheet, options)
+    options = replace(options, labels=min(whole))
+    return _sample(path, options), options, []
+
+
+def _sample(path: Path, options: ReadOptions, rows: int = SAMPLE_ROWS) -> Sheet:
+    for sheet in read_sheets(path, options, options.named_columns(), rows):
         return sheet
     raise DataError(f"{path} has no rows.")
 
@@ -63,9 +89,9 @@ def _names_if_no_header(path: Path, options: ReadOptions) -> list[str] | None:
     if layout.first_line > 1 or match_names(options.named_columns(), layout.names):
         return None
     options = replace(options, columns=names, separator=layout.separator)
-    sheet = _sample(path, options)
-    if not _first_row_is_data(sheet.frame):
+    if not _first_row_is_data(_sample(path, options, 1000).frame):
         return None
+    sheet = _sample(path, options)
     if match_names(options.named_columns(), names):
         return names
     labels = guess_labels(sheet, replace(options, labels=None))[0].labels
@@ -79,11 +105,17 @@ def _first_row_is_data(frame: pl.DataFrame) -> bool:
     # A frame saved without names has the header 0, 1, 2...
     if frame.height < 2 or first == [str(position) for position in range(frame.width)]:
         return False
+    frame, first = frame[:, :200], first[:200]
     digits = [column.str.contains(r"^\s*[-+]?\.?\d[-+\d.,;|eE\s]*$") for column in frame]
     if numeric := [column[0] for column in digits if column[1:].count() and column[1:].all()]:
         return all(is_number is not False for is_number in numeric) and any(numeric)
     recurs = any((column[1:] == cell).any() for column, cell in zip(frame, first, strict=True))
-    return recurs or bool(first_repeat(first)) or any(len(cell.split()) > 4 for cell in first)
+    return recurs or (any(len(cell.split()) > 4 for cell in first) and not any(map(_is_heading, first)))
+
+
+def _is_heading(cell: str) -> bool:
+    """Whether the cell names a column, though others beside it are as long as a form's questions."""
+    return fold(cell) in ("timestamp", "id", "text", "tags", "labels", "summary", "title")
 
 
 def _describe(schema: Schema) -> list[str]:

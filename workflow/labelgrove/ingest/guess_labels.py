@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,16 +11,25 @@ import polars as pl
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import as_text
+from labelgrove.ingest.guess_unfit import FOLD_NAME
 from labelgrove.ingest.indicators import truth_values
-from labelgrove.ingest.names import fold, listing, match_names, shorten
+from labelgrove.ingest.labels import Labels
+from labelgrove.ingest.names import LABEL_NAME, fold, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import column_kind
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.side_files import read_label_names, read_label_xml
-from labelgrove.ingest.tags import PRINTED_LIST, SEPARATORS, split_tags
+from labelgrove.ingest.tag_cells import FORM_START
+from labelgrove.ingest.tag_separators import parts_stand_alone
 
 SURE_NAME = re.compile(r"\b(tag|label)s?\b")
-LIKELY_NAME = re.compile(r"\b(categories|classes|codes|emotions|genres|keywords|subjects|targets|topics)\b")
+LIKELY_NAME = re.compile(
+    r"\b(categories|classes|codes|emotions|genres|intents|keywords|subjects|targets|topics)\b"
+    r"|^(accept|annotations|cats|choices)$"
+)
+_COUNT_NAME = re.compile(r"\b(n|num|number of|count|total|score|confidence)\b")
+# What tells the columns of one family apart: tag1, Labels.2, tags/0, second genre.
+_POSITION = re.compile(r"\W*\d+\W*$|^(primary|secondary|tertiary|main|first|second|third|other) ")
 
 Guess = tuple[ReadOptions, list[str]]
 
@@ -27,8 +37,9 @@ Guess = tuple[ReadOptions, list[str]]
 def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
     if sheet.label_ids is not None:
         return options, ["The file is LIBSVM text, so each line starts with its labels."]
-    if isinstance(options.labels, str) and not options.label_xml():
-        return _as_tags(sheet, sheet.find([options.labels], "which `labels` names")[0], options)
+    if sheet.tag_column:
+        note = "The file is fastText's, so the labels are the words that start with __label__."
+        return replace(options, labels=options.labels or sheet.tag_column, format="fasttext"), [note]
     if options.labels:
         return options, []
     if xml := _xml_beside(sheet):
@@ -36,19 +47,21 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
     if sheet.label_columns:
         return options, [f"The -C option in @relation makes {len(sheet.label_columns):,} attributes labels."]
     taken = set(match_names(options.named_columns(), sheet.names).values())
-    binary = [name for name in _binary_columns(sheet) if name not in taken]
-    taken.update(binary)
-    others = [column for column in sheet.frame if column.name not in taken and column.count()]
-    scores = {column.name: _tags_score(column, sheet.separator) for column in reversed(others)}
+    taken |= {name for name in sheet.names if FOLD_NAME.fullmatch(fold(name)) and fold(name) != "split"}
+    binary, numeric = _binary_columns(sheet, taken)
+    taken |= {*binary, *(name for name in numeric if not LABEL_NAME.search(fold(name)))}
+    others = [column for column in sheet.frame if column.name not in taken]
+    scores = _families(others)
+    scores |= {(column.name,): _tags_score(column, sheet.separator) for column in others if column.count()}
     best = max(scores, key=scores.__getitem__, default=None)
-    if best is not None and scores[best] >= (2 if len(binary) > 1 else 1):
-        return _as_tags(sheet, best, options)
+    if best and scores[best] >= (2 if len(binary) > 1 else 1) and not _picks_one_of(sheet, best[0], binary):
+        return replace(options, labels=list(best) if len(best) > 1 else best[0]), []
     if not binary:
         raise DataError(
             f"{sheet.path}: no column looks like labels. Set `labels` to a column of tags or to 0/1 columns. "
             f"It has {listing(sheet.names)}."
         )
-    named = [name for name in binary if re.match(r"(tag|label|class)(\b|\d)", fold(name))]
+    named = [name for name in binary if re.match(r"(tag|label|class)s?(\b|\d)", fold(name))]
     labels = named if len(named) > 1 else binary
     note = f"The labels are the 0/1 columns {listing(labels)}. Take any that is a feature out of `labels`."
     return replace(options, labels=labels), [note]
@@ -56,10 +69,16 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
 
 def _xml_beside(sheet: Sheet) -> Path | None:
     """An XML file whose labels are all columns of the sheet, preferably one with a like name."""
+    if sheet.block is None:
+        return None
     files = sorted(
         sheet.path.parent.glob("*.[xX][mM][lL]"), key=lambda f: (f.stem not in sheet.path.name, f.name)
     )
-    for file in files[:20] if sheet.block is not None else []:
+    # The file of the same name is taken even if it does not fit, so that reading says what is wrong with it.
+    stem = re.sub(r"(?i)([-_.](train|test)\w*)?\.arff(\.gz)?$", "", sheet.path.name)
+    if not sheet.label_columns and (own := [file for file in files if file.stem == stem]):
+        return own[0]
+    for file in files[:20]:
         with suppress(DataError):
             names = read_label_xml(file)
             if len(match_names(names, sheet.names)) == len(names):
@@ -67,67 +86,116 @@ def _xml_beside(sheet: Sheet) -> Path | None:
     return None
 
 
-def _binary_columns(sheet: Sheet) -> list[str]:
-    found = {column.name for column in sheet.frame if _is_binary(column)}
+def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]:
+    """The 0/1 columns, and the columns that hold only numbers.
+
+    A neighbour of a 0/1 column counts as one despite a slip or gaps, so that reading reports them.
+    """
+    clean, nearly, ticked, numeric = set(), set(), set(), set()
+    frame = sheet.frame.select(pl.selectors.by_dtype(pl.String, pl.Boolean) | pl.selectors.numeric())
+    for column, cast in zip(frame, frame.cast(pl.Float32, strict=False), strict=True):
+        if cast.null_count() == column.null_count() < len(column):
+            numeric.add(column.name)
+        values = cast.to_numpy() if column.name in numeric else truth_values(column)
+        valid, gaps = ((values == 0) | (values == 1)).sum(), column.null_count() + (values == -1).sum()
+        if valid == len(values):
+            clean.add(column.name)
+        elif valid and valid == (values == 1).sum() == column.count():
+            ticked.add(column.name)
+        elif valid >= 0.8 * len(values) and len(values) - valid - gaps <= max(1, 0.02 * len(values)):
+            nearly.add(column.name)
     if sheet.block is not None:
         other = set(np.unique(sheet.block.indices[sheet.block.data != 1]).tolist())
-        found |= {
-            name for j, name in enumerate(sheet.block_names) if j not in other and name not in sheet.flags
-        }
-    return [name for name in sheet.names if name in found]
+        clean |= {n for j, n in enumerate(sheet.block_names) if j not in other and n not in sheet.flags}
+    found = (clean if len(clean) > 1 or len(ticked) < 2 else ticked) - taken
+    for names in (sheet.names, sheet.names[::-1]):
+        for before, name in pairwise(names):
+            if before in found and name in nearly and name not in taken:
+                found.add(name)
+    return [name for name in sheet.names if name in found], numeric
 
 
-def _is_binary(column: pl.Series) -> bool:
-    return (
-        not column.dtype.is_nested()
-        and column.dtype != pl.Binary
-        and bool(np.isin(truth_values(column), (0, 1)).all())
-    )
+def _name_score(name: str) -> float:
+    if _COUNT_NAME.search(fold(name)):
+        return 0
+    return 4 * bool(SURE_NAME.search(fold(name))) + 2 * bool(LIKELY_NAME.search(fold(name)))
 
 
 def _tags_score(column: pl.Series, separator: str | None) -> float:
     """About 1 for a plain category; 2 or more where the name or the content points to tags."""
-    if column.dtype == pl.Binary or (column.dtype == pl.List and column.explode().dtype.is_nested()):
+    if column.dtype == pl.Binary:
         return 0
-    name, text = fold(column.name), as_text(column).drop_nulls()
-    score = (
-        4.0 * bool(SURE_NAME.search(name))
-        + 2 * bool(LIKELY_NAME.search(name))
-        + 2 * (column.dtype == pl.List)
-    )
+    score = _name_score(column.name)
+    if column.dtype == pl.List:
+        return (score + 2) / (1 if column.head(1000).n_unique() > 1 else 4)
+    text = as_text(column).drop_nulls()
     if column.dtype != pl.String or text.is_empty():
         return score
-    tags = text.str.extract_all(r"[^,;|\s][^,;|]*").explode().str.strip_chars().drop_nulls()
-    if len(tags) > len(text) and tags.n_unique() <= 0.7 * len(tags):
+    if 10 * (text.str.contains(FORM_START) & text.str.contains(r"[\])}>]$|^__label__")).sum() > len(text):
+        # Text with HTML tags starts and ends as <a><b> does.
+        return score + 2 * (not text.str.contains("</", literal=True).any())
+    tags = text.head(2000).str.extract_all(r"[^,;|#\s][^,;|#]*").explode().str.strip_chars().drop_nulls()
+    if len(tags) > min(len(text), 2000) and tags.n_unique() <= 0.7 * len(tags):
         if text.str.contains(r"^-?\d+(,\d+)?$").all():
             # These are two ids or a decimal comma, which is what a file with semicolons has.
             return score + 1.5 * (separator != ";")
-        return score + 2 * (tags.str.count_matches(r"\S+").to_numpy().mean() <= 3)
+        if column_kind(column) != "date":
+            return score + 2 * (tags.str.count_matches(r"\S+").to_numpy().mean() <= 3)
+    cells = text.head(2000).unique()
+    if any(parts_stand_alone(cells, mark) for mark in " /+"):
+        return score + 1.5
     return score + (column_kind(column) == "category")
 
 
-def _as_tags(sheet: Sheet, name: str, options: ReadOptions) -> Guess:
-    options, notes = replace(options, labels=name), [f"The labels are the tags in column {shorten(name)}."]
-    column = sheet.column(name)
-    present = []
-    if column.dtype == pl.String and not options.tag_separator:
-        text = as_text(column).str.replace(PRINTED_LIST, "").drop_nulls()
-        present = [mark for mark in SEPARATORS if text.str.contains(mark, literal=True).any()]
-        if not present and text.str.split(" ").explode().n_unique() < text.n_unique():
-            present = [" "]
-        # A comma is the likeliest to be part of a tag, and a space is never assumed when reading.
-        if len(present) > 1 or present == [" "]:
-            options = replace(options, tag_separator=next(mark for mark in present if mark != ","))
-            notes.append(f"Tags seem to be separated by {options.tag_separator!r}.")
-    tags = split_tags(sheet, name, options.tag_separator or next(iter(present), ",")).explode().drop_nulls()
+def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
+    """Sets of columns that hold one tag each, with their scores."""
+    families: dict[str, list[str]] = {}
+    stem = ""
+    for column in columns:
+        if column.dtype.is_nested() or column.dtype == pl.Binary:
+            continue
+        # Cutting a column in a spreadsheet leaves the further columns without a name.
+        if not column.name.startswith("Unnamed: "):
+            stem = _POSITION.sub("", fold(column.name))
+        elif not column.count():
+            continue
+        # A survey has a column for each choice, which holds the choice's name or nothing.
+        choices = as_text(column).drop_nulls().unique().head(2).to_list() if column.has_nulls() else []
+        if len(choices) == 1 and fold(choices[0]) in fold(column.name):
+            families.setdefault("choices", []).append(column.name)
+        elif LABEL_NAME.search(stem) and not _COUNT_NAME.search(stem):
+            families.setdefault(stem, []).append(column.name)
+    return {
+        tuple(names): max(_name_score(stem), 2) + 1.5 for stem, names in families.items() if len(names) > 1
+    }
+
+
+def _picks_one_of(sheet: Sheet, name: str, binary: list[str]) -> bool:
+    """Whether the column, such as primary_tag, only names one of the 0/1 columns in each row."""
+    if len(binary) < 2 or sheet.frame[name].dtype != pl.String:
+        return False
+    values, columns = as_text(sheet.column(name)).drop_nulls().unique(), [f" {fold(n)}" for n in binary]
+    named = sum(any(column.endswith(f" {fold(value)}") for column in columns) for value in values.head(100))
+    return named >= max(min(len(values), 100) - 1, 2)
+
+
+def describe_tags(path: Path, labels: Labels, options: ReadOptions) -> Guess:
+    """Say how the tags were read, and settle what another file, or the rest of this one, may not show."""
+    if labels.tags is None:
+        return options, []
+    notes = [f"The labels are the tags in column{'s' * (len(labels.columns) > 1)} {listing(labels.columns)}."]
+    if labels.tags.width:
+        notes = [f"Column {listing(labels.columns)} has a 0 or 1 for each of {labels.tags.width:,} labels."]
+    if not options.tag_separator and labels.tags.separator not in (None, ","):
+        options = replace(options, tag_separator=labels.tags.separator)
+        notes.append(f"Tags seem to be separated by {options.tag_separator!r}.")
     spellings: dict[str, str] = {}
-    for tag in tags.unique(maintain_order=True).cast(pl.String):
+    for tag in labels.names:
         if (first := spellings.setdefault(fold(tag).rstrip("."), tag)) != tag:
-            notes.append(f"Tags stay as typed, so {shorten(first)} and {shorten(tag)} are two labels.")
+            notes.append(f"Tags stay as typed, so {shorten(tag)} and {shorten(first)} are two labels.")
             break
-    ids = tags.cast(pl.UInt32, strict=False)
-    if len(ids) and not ids.null_count() and not options.label_names:
-        if file := _names_beside(sheet.path, ids.to_numpy().max() + 1):
+    if labels.names and all(map(str.isdecimal, labels.names)) and not options.label_names:
+        if file := _names_beside(path, max(map(int, labels.names)) + 1):
             options = replace(options, label_names=str(file))
             notes.append(f"The tags are numbers, and {file.name} seems to name them.")
         else:
@@ -141,7 +209,7 @@ def _names_beside(path: Path, count: int) -> Path | None:
     """The one file that is named like a list of labels and has a line for each id, and no more."""
     found = []
     for file in path.parent.glob("*.txt"):
-        if SURE_NAME.search(fold(file.stem)) or LIKELY_NAME.search(fold(file.stem)):
+        if _name_score(file.stem):
             with suppress(DataError):
                 if file != path and len(read_label_names(file, "utf-8")) == count:
                     found.append(file)

@@ -32,11 +32,28 @@ def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
             raise _refuse(
                 sheet, rows[0][wrong[0]], names[labels[0][wrong[0]]], "?" if np.isnan(value) else value
             )
-    for j, name in enumerate(names):
-        if name not in sheet.block_position:
-            rows.append(_positive_rows(sheet, sheet.column(name)))
-            labels.append(np.full(len(rows[-1]), j))
+    columns = {j: sheet.column(name) for j, name in enumerate(names) if name not in sheet.block_position}
+    # Where no label column ever says no, an empty cell is how "no" is written.
+    ticked = len(columns) > 1 and all((truth_values(c.drop_nulls()) == 1).all() for c in columns.values())
+    ticked = ticked and any(column.count() for column in columns.values())
+    for j, column in columns.items():
+        rows.append(column.is_not_null().arg_true().to_numpy() if ticked else _positive_rows(sheet, column))
+        labels.append(np.full(len(rows[-1]), j))
     return from_pairs(np.concatenate(rows), np.concatenate(labels), (len(sheet), len(names)))
+
+
+def hold_tags(sheet: Sheet, names: list[str]) -> bool:
+    """Whether these columns hold a tag each, such as tag1 and tag2, and not a 0 or 1."""
+    if len(names) < 2 or any(name in sheet.block_position or name in sheet.categories for name in names):
+        return False
+    cells = pl.concat([as_text(sheet.column(name).head(1000)) for name in names[:100]])
+    filled = cells.drop_nulls()
+    values = truth_values(filled)
+    if filled.cast(pl.Float64, strict=False).null_count() == 0:
+        # Ids leave the spare columns empty, which ratings and probabilities do not.
+        return cells.has_nulls() and (values % 1 == 0).all() and 4 * (values > 1).sum() > len(values)
+    # Two words that fill every column, such as present and absent, are another way to write 0 and 1.
+    return 2 * np.isin(values, (0, 1)).sum() < len(values) and (cells.has_nulls() or filled.n_unique() > 2)
 
 
 def truth_values(column: pl.Series) -> np.ndarray:
@@ -68,5 +85,5 @@ def _refuse(sheet: Sheet, row: int, name: str, value: object) -> DataError:
         row,
         name,
         f"{shorten(value)} is not 0 or 1 (or true/false, yes/no). Correct it; "
-        "if the column holds tags, give `labels` its name alone, not in a list.",
+        "if the column holds tags, give `labels` its name alone, and if it is a feature, leave it out there.",
     )

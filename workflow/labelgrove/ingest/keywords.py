@@ -6,10 +6,14 @@ from dataclasses import fields
 from typing import Any, get_args
 
 from labelgrove.errors import ConfigError
-from labelgrove.ingest.options import Format, ReadOptions, Terms
+from labelgrove.ingest.options import Format, ReadOptions, TagForm, Terms
 
 _LISTS = ("text", "categorical", "ignore", "columns", "terms")
-_CHOICES = {"format": (None, *get_args(Format)), "decimal": (None, ".", ",")}
+_CHOICES = {
+    "format": (None, *get_args(Format)),
+    "decimal": (None, ".", ","),
+    "tag_form": (None, *get_args(TagForm)),
+}
 
 
 def options_from_keywords(**keywords: Any) -> ReadOptions:

@@ -15,20 +15,18 @@ from labelgrove.ingest.sheet import Sheet, error_in
 from labelgrove.ingest.side_files import read_label_names
 from labelgrove.numeric.arrays import from_pairs
 
-# A sheet, the name of its column of labels, and that column as a list for each row.
-Lists = tuple[Sheet, str, pl.Series]
 
-
-def index_lists(parts: Sequence[Lists], options: ReadOptions, count: int) -> tuple[sp.csr_array, list[str]]:
-    """The label matrix and the labels' names. A header may declare the ids 0 to `count` - 1."""
-    lists = pl.concat([column for _, _, column in parts])
+def index_lists(
+    sheets: Sequence[Sheet], column: str, lists: pl.Series, options: ReadOptions, count: int
+) -> tuple[sp.csr_array, list[str]]:
+    """The label matrix and names, from a list for each row. A file may declare the ids 0 to `count` - 1."""
     entries = lists.to_frame("tag").with_row_index("row").explode("tag").drop_nulls()
     rows, tags = entries["row"].to_numpy(), entries["tag"]
     if options.label_names:
         names = read_label_names(Path(options.label_names), options.encoding)
         if count and count != len(names):
             raise DataError(
-                f"{options.label_names} has {len(names)} names, but {parts[0][0].path} declares "
+                f"{options.label_names} has {len(names)} names, but {sheets[0].path} declares "
                 f"{count} labels. Write one name a line for each."
             )
         ids = tags.cast(pl.Int64, strict=False).fill_null(-1).to_numpy()
@@ -41,7 +39,7 @@ def index_lists(parts: Sequence[Lists], options: ReadOptions, count: int) -> tup
                 f"{shorten(tags[at])} is not in {options.label_names}, whose lines are "
                 f"labels 0 to {len(names) - 1}. Correct it, or add its name there."
             )
-            raise error_in([sheet for sheet, _, _ in parts], int(rows[at]), parts[0][1], problem)
+            raise error_in(sheets, int(rows[at]), column, problem)
     elif tags.dtype.is_integer():
         ids = np.union1d(np.arange(count), tags.unique().to_numpy())
         names, found = [str(label) for label in ids.tolist()], np.searchsorted(ids, tags.to_numpy())

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.indicators import read_indicators
+from labelgrove.ingest.indicators import hold_tags, read_indicators
 from labelgrove.ingest.label_lists import index_lists
 from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.side_files import read_label_xml
-from labelgrove.ingest.tags import UNKNOWN_LABELS, find_tag_separator, split_tags
+from labelgrove.ingest.tags import UNKNOWN_LABELS, Tags, read_tags
 from labelgrove.numeric.arrays import canonical
 
 
@@ -26,6 +27,8 @@ class Labels:
     declared: int
     # The columns that hold them, as the first sheet spells them.
     columns: list[str]
+    # How they were read, if they are tags.
+    tags: Tags | None = None
 
 
 def read_labels(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOptions) -> Labels:
@@ -43,11 +46,14 @@ def read_labels(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOpti
         spelled = first.find(names, f"which {Path(xml).name} names as a label")
         names = [name for _, name in sorted(zip(map(place.__getitem__, spelled), names, strict=True))]
         return _from_columns(train, test, names)
-    if isinstance(options.labels, str):
-        return _from_tags(train, test, options.labels, options)
-    if names := options.labels or first.label_columns:
+    stated = options.labels or first.tag_column
+    if isinstance(stated, str):
+        return _from_tags(train, test, [stated], options)
+    if names := stated or first.label_columns:
         if twice := first_repeat(names):
             raise DataError(f"{first.path}: `labels` lists {shorten(twice)} twice. Remove one.")
+        if options.labels and hold_tags(first, first.find(names, "which should hold a label")):
+            return _from_tags(train, test, names, options)
         return _from_columns(train, test, names, widen=not options.labels)
     raise DataError(
         f"{first.path} does not say which columns are labels. Set `labels` to a Mulan XML file, a list of "
@@ -76,14 +82,13 @@ def _from_columns(
     return Labels(Y, names, declared, train[0].find(names[:required], "which should hold a label"))
 
 
-def _from_tags(train: Sequence[Sheet], test: Sequence[Sheet], name: str, options: ReadOptions) -> Labels:
-    columns = [(sheet, sheet.find([name], "which `labels` names")[0]) for sheet in (*train, *test)]
-    separator = (
-        options.tag_separator or find_tag_separator(columns[: len(train)]) or find_tag_separator(columns)
-    )
-    tags = [(sheet, column, split_tags(sheet, column, separator or ",")) for sheet, column in columns]
-    Y, names = index_lists(tags, options, 0)
-    return Labels(Y, names, len(names) if options.label_names else 0, [columns[0][1]])
+def _from_tags(
+    train: Sequence[Sheet], test: Sequence[Sheet], columns: list[str], options: ReadOptions
+) -> Labels:
+    tags = read_tags(train, test, columns, options)
+    Y, names = index_lists([*train, *test], columns[0], tags.lists, options, tags.width)
+    declared = len(names) if options.label_names else tags.width
+    return Labels(Y, names, declared, train[0].find(columns, "which `labels` names"), tags)
 
 
 def _from_ids(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOptions) -> Labels:
@@ -93,7 +98,7 @@ def _from_ids(train: Sequence[Sheet], test: Sequence[Sheet], options: ReadOption
             raise DataError(f"{sheet.path} is not LIBSVM text, as {train[0].path} is. Use one format.")
         if (unknown := sheet.label_ids.list.contains(None).arg_true()).len():
             raise sheet.error(unknown[0], "labels", UNKNOWN_LABELS)
-        tags.append((sheet, "labels", sheet.label_ids))
+        tags.append(sheet.label_ids)
     count = max(sheet.label_count or 0 for sheet in train)
-    Y, names = index_lists(tags, options, count)
+    Y, names = index_lists([*train, *test], "labels", pl.concat(tags), options, count)
     return Labels(Y, names, len(names) if options.label_names else count, [])

@@ -5,6 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+ID_NAME = re.compile(
+    r"(?i:^(id|uuid|key|index|row|row.?(number|no)|#|unnamed: \d+|__index_level_\d__)$)"
+    r"|(?i:[\s_.-]id$)|[a-z]I[dD]$"
+)
+# Matches a folded name that speaks of labels.
+LABEL_NAME = re.compile(r"\b(tag|label|topic|genre|target|intent|keyword|class|categor(y|ie))(e?s)?(\b|\d)")
+
 
 def fold(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Format = Literal["arff", "csv", "jsonl", "parquet", "xmc"]
+Format = Literal["arff", "csv", "fasttext", "jsonl", "parquet", "xlsx", "xmc"]
+TagForm = Literal["plain", "keys", "values"]
 Terms = Literal["words", "pairs", "characters"]
 
 
@@ -27,6 +28,9 @@ class ReadOptions:
     separator: str | None = None
     quote: str = '"'
     tag_separator: str | None = None
+    tag_form: TagForm | None = None
+    tag_field: str | None = None
+    sheet: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str = "utf-8"
 

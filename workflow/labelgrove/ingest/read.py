@@ -6,12 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from labelgrove.errors import DataError
 from labelgrove.ingest.cast import cast_features
 from labelgrove.ingest.dataset import Dataset, Features
 from labelgrove.ingest.formats import read_sheets
+from labelgrove.ingest.joined_rows import accepted_rows, join_rows
 from labelgrove.ingest.keywords import check_options, options_from_keywords
-from labelgrove.ingest.labels import read_labels
+from labelgrove.ingest.labels import Labels, read_labels
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.names import listing, match_names
 from labelgrove.ingest.options import ReadOptions
@@ -20,6 +23,7 @@ from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet, merge_sheets
 from labelgrove.ingest.side_files import read_hierarchy
 from labelgrove.ingest.split_columns import read_split_column
+from labelgrove.numeric.arrays import join
 
 File = str | PathLike[str]
 
@@ -56,10 +60,10 @@ def _read(
     check_options(options)
     train = _sheets(train_paths, options)
     test = [] if test_paths is None else _sheets(test_paths, options)
-    first, train_rows = train[0], sum(map(len, train))
-    labels = read_labels(train, test, options)
-    if not labels.names or not (labels.declared or labels.Y.indptr[train_rows]):
-        raise DataError(f"{first.path}: no row has a label. Check `labels`, and that this is training data.")
+    first = train[0]
+    train, test, labels = labelled_rows(train, test, options)
+    train_rows = sum(map(len, train))
+    _refuse_nothing_to_learn(first, labels, train_rows)
     check_limit("labels", len(labels.names), first.path)
     schema = infer_schema(train, options, labels.columns)
     _refuse_further_columns(train, options)
@@ -73,6 +77,37 @@ def _read(
         read_hierarchy(options),
         **read_split_column(train, options),
     )
+
+
+def labelled_rows(
+    train: list[Sheet], test: list[Sheet], options: ReadOptions
+) -> tuple[list[Sheet], list[Sheet], Labels]:
+    """The sheets with one row for each labelled item, and the labels of those rows."""
+    train, test = list(map(accepted_rows, train)), list(map(accepted_rows, test))
+    labels = read_labels(train, test, options)
+    if labels.tags is None:
+        return train, test, labels
+    sheets, parts, start = [], [], 0
+    for sheet in (*train, *test):
+        joined, Y = join_rows(sheet, labels.Y[start : start + len(sheet)], labels.columns, options)
+        sheets.append(joined)
+        parts.append(Y)
+        start += len(sheet)
+    return sheets[: len(train)], sheets[len(train) :], replace(labels, Y=join(parts, axis=0))
+
+
+def _refuse_nothing_to_learn(first: Sheet, labels: Labels, rows: int) -> None:
+    entries = labels.Y.indices[: labels.Y.indptr[rows]]
+    if not labels.names or not (labels.declared or len(entries)):
+        raise DataError(f"{first.path}: no row has a label. Check `labels`, and that this is training data.")
+    used = np.flatnonzero(np.bincount(entries))
+    # A handful of rows may share one label by chance.
+    enough = rows >= (3 if len(used) > 1 else 10)
+    if first.block is None and enough and 0 < len(entries) == rows * len(used):
+        raise DataError(
+            f"{first.path}, column {listing(labels.columns)}: every row has the same labels, "
+            f"{listing([labels.names[j] for j in used])}. Set `labels` to the columns that tell rows apart."
+        )
 
 
 def _sheets(paths: File | Sequence[File], options: ReadOptions) -> list[Sheet]:

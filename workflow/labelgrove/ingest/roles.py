@@ -7,24 +7,13 @@ import polars as pl
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import as_text, count_words, decimal_mark, holds_numbers, plain_numbers
-from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
+from labelgrove.ingest.dates import holds_dates
+from labelgrove.ingest.names import ID_NAME, first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
 
-ID_NAME = re.compile(
-    r"(?i:^(id|uuid|key|index|row|row.?(number|no)|#|unnamed: \d+|__index_level_\d__)$)"
-    r"|(?i:[\s_.-]id$)|[a-z]I[dD]$"
-)
 TEXT_NAME = re.compile(r"(?i)text|title|subject|body|message|description|comment|summary|review")
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DAYS = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?",
-    r"\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)",
-    rf"\d\d?[ -]{_MONTH}[ -]\d{{2,4}}",
-    rf"{_MONTH} \d\d?, \d{{4}}",
-)
-DATE = rf"(?i)^({'|'.join(_DAYS)})([T ]\d\d?:\d\d.{{0,20}})?$"
 # In fewer rows than this, values can all differ by chance.
 FEWEST_FOR_ID = 8
 # A shorter run of consecutive numbers may well be years or sizes.
@@ -33,7 +22,7 @@ FEWEST_FOR_COUNTER = 50
 
 def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: Sequence[str]) -> Schema:
     first = sheets[0]
-    kinds = _stated_kinds(first, options, label_columns)
+    kinds = dict.fromkeys(first.date_patterns, "date") | _stated_kinds(first, options, label_columns)
     if not first.names:
         return Schema(
             numbered=max(sheet.block.shape[1] for sheet in sheets if sheet.block is not None), sparse=True
@@ -96,7 +85,7 @@ def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) 
         plain or (text.head(200).str.len_bytes().to_numpy().mean() < 40 and holds_numbers(text))
     ):
         return "number"
-    if column.dtype.is_temporal() or (not declared and text.str.contains(DATE).all()):
+    if column.dtype.is_temporal() or (not declared and holds_dates(text)):
         return "date"
     words = count_words(text)
     phrases = words >= 2 and (distinct > 0.5 or TEXT_NAME.search(column.name))
@@ -145,6 +134,16 @@ def _gather(sheets: Sequence[Sheet], names: list[str]) -> pl.DataFrame:
         frames.append(
             pl.DataFrame([sheet.column(found[name]).alias(name) for name in names if name in found])
         )
+        for name in sheet.repeated:
+            if (
+                name in frames[-1]
+                and holds_numbers(cells := as_text(frames[-1][name].explode()))
+                and cells.count()
+            ):
+                raise DataError(
+                    f"{sheet.path}: two columns are called {shorten(name)}. Rename one, or list it under "
+                    "`ignore`; if the file has no header, name its columns with `columns`."
+                )
         for column in frames[-1]:
             if column.dtype == pl.List and column.explode().dtype.is_float():
                 raise DataError(

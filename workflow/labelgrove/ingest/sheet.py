@@ -32,9 +32,14 @@ class Sheet:
     # Declared values: `flags` for two-valued columns of the block, `categories` for columns of the frame.
     flags: dict[str, list[str]] = field(default_factory=dict)
     categories: dict[str, list[str]] = field(default_factory=dict)
+    # The columns that an ARFF header declares as dates, each with its Java pattern.
+    date_patterns: dict[str, str] = field(default_factory=dict)
+    # Names that a header gives to several columns. Each such set is one column of lists in the frame.
+    repeated: list[str] = field(default_factory=list)
     # What separates the fields of a delimited file.
     separator: str | None = None
-    # Labels that the file itself points out: MEKA's columns, or LIBSVM's ids and their declared count.
+    # Labels that the file points out: fastText's tags, MEKA's columns, or LIBSVM's ids and their count.
+    tag_column: str | None = None
     label_columns: list[str] = field(default_factory=list)
     label_ids: pl.Series | None = None
     label_count: int | None = None
@@ -49,14 +54,19 @@ class Sheet:
     def column(self, name: str) -> pl.Series:
         if self.block is None or name not in self.block_position:
             column = self.frame[name]
-            dtype = column.dtype
-            if dtype == pl.Binary or (isinstance(dtype, pl.List) and dtype.inner.is_nested()):
-                raise DataError(f"{self.path}: column {shorten(name)} holds {dtype}. List it under `ignore`.")
+            if is_opaque(column):
+                raise DataError(
+                    f"{self.path}: column {shorten(name)} holds bytes or nested lists. Add it to `ignore`."
+                )
             return column
         values = pl.Series(
             name, self.block[:, [self.block_position[name]]].toarray().ravel(), nan_to_null=True
         )
         return values.replace_strict([0.0, 1.0], self.flags[name]) if name in self.flags else values
+
+    def take(self, rows: np.ndarray) -> "Sheet":
+        block = None if self.block is None else self.block[rows]
+        return replace(self, lines=self.lines[rows], frame=self.frame[rows], block=block)
 
     def find(self, wanted: Sequence[str], role: str) -> list[str]:
         """How this file spells each of the `wanted` columns, all of which it must have."""
@@ -76,6 +86,11 @@ class Sheet:
 
     def error(self, row: int, column: str, problem: str) -> DataError:
         return DataError(f"{self.path}, {self.unit} {self.lines[row]}, column {shorten(column)}: {problem}")
+
+
+def is_opaque(column: pl.Series) -> bool:
+    """Whether the cells are bytes, or lists of lists or records, which cannot be features."""
+    return column.dtype == pl.Binary or (isinstance(column.dtype, pl.List) and column.dtype.inner.is_nested())
 
 
 def error_in(sheets: Sequence[Sheet], row: int, column: str, problem: str) -> DataError:

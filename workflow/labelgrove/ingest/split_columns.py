@@ -9,7 +9,7 @@ import polars as pl
 from labelgrove.errors import DataError
 from labelgrove.ingest.categories import positions
 from labelgrove.ingest.cells import as_text
-from labelgrove.ingest.dates import readings
+from labelgrove.ingest.dates import from_java_pattern, readings
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet, error_in
@@ -20,9 +20,14 @@ def read_split_column(sheets: Sequence[Sheet], options: ReadOptions) -> dict[str
     readers = {"groups": ("groups", _groups), "fold_column": ("folds", _folds), "time": ("times", _times)}
     for option, (field, read) in readers.items():
         if name := getattr(options, option):
-            columns = [sheet.column(sheet.find([name], f"which `{option}` names")[0]) for sheet in sheets]
-            return {field: read(sheets, pl.concat([as_text(column) for column in columns]).alias(name))}
+            columns = [_cells(sheet, sheet.find([name], f"which `{option}` names")[0]) for sheet in sheets]
+            return {field: read(sheets, pl.concat(columns).alias(name))}
     return {}
+
+
+def _cells(sheet: Sheet, name: str) -> pl.Series:
+    text = as_text(sheet.column(name))
+    return from_java_pattern(text, sheet.date_patterns[name]) if name in sheet.date_patterns else text
 
 
 def _groups(sheets: Sequence[Sheet], cells: pl.Series) -> np.ndarray:

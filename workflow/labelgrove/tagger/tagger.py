@@ -42,7 +42,7 @@ class Tagger:
         With `top_k` each row gets that many labels; otherwise those above the model's thresholds.
         """
         if isinstance(rows, str | PathLike):
-            return pl.concat(self.tag_file(rows, top_k, 1, **{"encoding": "utf-8"} | reading))
+            return pl.concat(self.tag_file(rows, top_k, 1, **reading))
         frame, options = pl.DataFrame(rows), self._options(reading)
         sheet = flat_sheet(Path("The table"), frame, np.arange(1, len(frame) + 1), "row", options)
         features = cast_features(sheet, self._schema(reading), options.decimal)
@@ -66,9 +66,9 @@ class Tagger:
             yield _table(ids, pl.Series(dtype=pl.List(pl.String)), pl.Series(dtype=pl.List(pl.Float64)))
 
     def _options(self, reading: dict[str, Any]) -> ReadOptions:
-        """The training file's options, less those that a new file shows by itself."""
-        shown = {"decimal": None} | ({"separator": None} if self.options.separator in SEPARATORS else {})
-        return options_from_keywords(**vars(self.options) | shown | reading)
+        """The training file's options, less those that say how that one file was saved."""
+        unset = ["encoding", "decimal", *["separator"] * (self.options.separator in SEPARATORS)]
+        return options_from_keywords(**vars(self.options) | dict.fromkeys(unset) | reading)
 
     def _schema(self, reading: dict[str, Any]) -> Schema:
         """New rows may have ids even if the training rows had none."""

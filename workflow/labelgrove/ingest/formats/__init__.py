@@ -1,7 +1,9 @@
 """One reader for each file format. Each has a `read` function that yields sheets."""
 
+import re
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
 from labelgrove.errors import DataError
@@ -14,6 +16,7 @@ ENDINGS = {
     "csv": (".csv", ".tsv", ".tab"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "parquet": (".parquet", ".pq"),
+    "xlsx": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "xmc": (".svm", ".libsvm", ".xmc"),
 }
 _READERS = {
@@ -21,9 +24,11 @@ _READERS = {
     "csv": "delimited",
     "jsonl": "json_lines",
     "parquet": "parquet",
+    "fasttext": "fasttext",
+    "xlsx": "workbook",
     "xmc": "xmc",
 }
-_UNREADABLE = (".xls", ".xlsx", ".xlsm", ".ods", ".zip", ".bz2", ".xz", ".zst", ".npz", ".pkl")
+_UNREADABLE = (".zip", ".bz2", ".xz", ".zst", ".npz", ".pkl")
 
 
 def read_sheets(
@@ -36,11 +41,12 @@ def read_sheets(
     """The file's rows, at most `batch_rows` at a time. The `wanted` columns help to find a header."""
     form = file_format(path, options)
     reader = import_module(f"labelgrove.ingest.formats.{_READERS[form]}")
-    return reader.read(path, options, wanted, batch_rows, **({"line_up": line_up} if form == "csv" else {}))
+    lined_up = {"line_up": line_up} if form in ("csv", "fasttext", "xlsx") else {}
+    return reader.read(path, options, wanted, batch_rows, **lined_up)
 
 
 def file_format(path: Path, options: ReadOptions) -> str:
-    """The format that the ending stands for; else the `format` option; else LIBSVM or delimited text."""
+    """The format that the ending stands for; else the `format` option; else what the first lines show."""
     if not path.exists():
         raise DataError(f"{path} does not exist. Check the path.")
     if path.is_dir():
@@ -60,4 +66,9 @@ def file_format(path: Path, options: ReadOptions) -> str:
     from labelgrove.ingest.formats.xmc import is_xmc
 
     with open_lines(path, options.encoding) as lines:
-        return "xmc" if is_xmc(lines) else "csv"
+        head = list(islice(lines, 20))
+    if 2 * sum(bool(re.search(r"(^|\s)__label__\S", line)) for _, line in head) > sum(
+        not line.isspace() for _, line in head
+    ):
+        return "fasttext"
+    return "xmc" if is_xmc(iter(head)) else "csv"

@@ -12,12 +12,11 @@ import numpy as np
 import polars as pl
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.formats.arff_header import split_values
+from labelgrove.ingest.formats.arff_header import split_values, tokens
 
 _VALUE = r"""[^\x00- ,'"{}%]+"""
 PLAIN_DENSE = rf"^{_VALUE}(?:, ?{_VALUE})*$"
 PLAIN_SPARSE = rf"^\{{[0-9]{{1,9}} {_VALUE}(?:, ?[0-9]{{1,9}} {_VALUE})*\}}$"
-COMMENT_AFTER_ROW = re.compile(r"""\s+%[^'"]*$""")
 ROW_WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 
 
@@ -45,10 +44,16 @@ def split_rows(path: Path, lines: np.ndarray, texts: list[str], width: int) -> E
             parts.append(_split_plain(rows.gather(chosen), chosen, sparse))
     unusual: list[tuple[int, int, str | None]] = []
     for row in np.flatnonzero(~plain).tolist():
-        if ROW_WEIGHT.search(texts[row]):
+        words, text = tokens(texts[row])
+        if ROW_WEIGHT.search(text):
             raise error(row, "the row has a weight, which is not supported. Remove it")
+        # A row is written again with plain commas if its values fit. Otherwise liac-arff finds the fault.
+        if is_sparse[row] and words[-1] == "}" and len(words) % 2 == 0:
+            text = "{" + ",".join(map(" ".join, zip(words[1:-1:2], words[2:-1:2], strict=True))) + "}"
+        elif not is_sparse[row] and len(words) == width:
+            text = ",".join(words)
         try:
-            values = split_values(COMMENT_AFTER_ROW.sub("", texts[row]))
+            values = split_values(text)
         except ValueError as cause:
             raise error(row, f"the row is malformed or cut off: {cause}") from None
         pairs = values.items() if isinstance(values, dict) else enumerate(values)

@@ -15,7 +15,8 @@ from labelgrove.ingest.names import shorten
 ATTRIBUTE = re.compile(
     r"""@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)\s*(\S.*)""", re.IGNORECASE
 )
-COMMENT_AFTER_TYPE = re.compile(r"""\s*%[^'"}]*$""")
+# Weka takes commas and white space alike as what stands between values, and % as the start of a comment.
+TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}]+""")
 MEKA_OPTION = re.compile(r"""(?:^|[\s:])-C\s+(-?\d{1,12})(?=[\s'"]|$)""")
 
 NUMBER, STRING = "number", "string"
@@ -28,6 +29,7 @@ class Header:
     # NUMBER, STRING or the declared values.
     types: list[Type]
     meka_labels: list[str]
+    date_patterns: dict[str, str]
 
 
 def split_values(text: str) -> list[str | None] | dict[int, str | None]:
@@ -39,11 +41,20 @@ def split_values(text: str) -> list[str | None] | dict[int, str | None]:
         raise ValueError("check its quotes, commas and braces") from None
 
 
+def tokens(text: str) -> tuple[list[str], str]:
+    """The values and braces of a line as Weka finds them, and the line without its comment."""
+    found = TOKEN.findall(text)
+    if found and found[-1].startswith("%"):
+        return found[:-1], text.removesuffix(found[-1]).rstrip()
+    return found, text
+
+
 def read_header(path: Path, lines: Lines, use_meka: bool) -> Header:
     """Read up to and including the @data line."""
     relation = ""
     attributes: dict[str, Type] = {}
     known_types: dict[str, Type] = {}
+    dates = {}
     for number, raw in lines:
         line = raw.strip()
         if match := ATTRIBUTE.fullmatch(line):
@@ -52,6 +63,8 @@ def read_header(path: Path, lines: Lines, use_meka: bool) -> Header:
                 if declaration not in known_types:
                     known_types[declaration] = _decode_type(declaration)
                 name = _unquote(name)
+                if declaration.lower().startswith("date"):
+                    dates[name] = _unquote(tokens(declaration)[1][4:].strip() or "yyyy-MM-dd'T'HH:mm:ss")
             except ValueError as error:
                 raise DataError(
                     f"{path}, line {number}: attribute {shorten(name)} is malformed: {error}."
@@ -66,9 +79,8 @@ def read_header(path: Path, lines: Lines, use_meka: bool) -> Header:
         elif line.lower().startswith("@data") and attributes:
             check_limit("features", len(attributes), path)
             names = list(attributes)
-            return Header(
-                names, list(attributes.values()), _meka_labels(path, relation, names) if use_meka else []
-            )
+            meka_labels = _meka_labels(path, relation, names) if use_meka else []
+            return Header(names, list(attributes.values()), meka_labels, dates)
         elif line and not line.startswith("%"):
             raise DataError(
                 f"{path}, line {number}: {shorten(line)} is not @relation, @attribute NAME TYPE or @data."
@@ -87,9 +99,11 @@ def _unquote(name: str) -> str:
 
 
 def _decode_type(declaration: str) -> Type:
-    declaration = COMMENT_AFTER_TYPE.sub("", declaration)
+    words, declaration = tokens(declaration)
+    # A range may follow a number's type, as in `integer [1,10]`.
+    declaration = re.sub(r"^(\w+)\s*([\[(].*|%.*)", r"\1", declaration)
     if declaration.startswith("{") and declaration.endswith("}"):
-        values = split_values(declaration[1:-1].strip() or "?")
+        values = split_values(",".join(words[1:-1]) or "?")
         declared = tuple(dict.fromkeys(value for value in values if isinstance(value, str)))
         if declared:
             return declared

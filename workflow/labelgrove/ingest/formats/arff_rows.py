@@ -58,6 +58,7 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
                 sparse=entries.sparse_rows > 0,
                 flags=columns.flags,
                 categories=columns.categories,
+                date_patterns=header.date_patterns,
                 label_columns=header.meka_labels,
             )
 

@@ -1,19 +1,23 @@
 """CSV and TSV. Every cell is read as text, so that a tag such as 007 stays as typed."""
 
 import re
+import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from math import isclose
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from labelgrove.errors import DataError
+from labelgrove.ingest.cells import as_text, parse_numbers, tidy
 from labelgrove.ingest.formats.layout import HEAD_LINES, Layout, find_layout
 from labelgrove.ingest.formats.records import BETWEEN, records
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.lines import Lines, open_lines, pieces
-from labelgrove.ingest.names import first_repeat, match_names, shorten
+from labelgrove.ingest.names import match_names
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 
@@ -25,25 +29,62 @@ def read(
 ) -> Iterator[Sheet]:
     """With `line_up`, a file without ids keeps its empty rows, since only its place identifies a row."""
     with open_lines(path, options.encoding) as lines:
-        head = list(islice(lines, HEAD_LINES))
-        layout = find_layout(path, head, options, wanted)
-        check_limit("columns", len(layout.names), path)
-        if twice := first_repeat(layout.names):
-            raise DataError(
-                f"{path}, line {layout.first_line}: two columns are called {shorten(twice)}. "
-                "Rename one; if the file has no header, name its columns with `columns`."
-            )
-        below = (line for line in chain(head, lines) if line[0] >= layout.first_line)
-        blanks = line_up and not match_names(filter(None, [options.id]), layout.names)
-        rows = _data_rows(records(path, below, layout.separator, options.quote, blanks), layout)
-        for numbers, texts in pieces(rows, batch_rows):
-            frame = _frame(path, numbers, texts, layout)
-            yield Sheet(path=path, lines=numbers, names=layout.names, frame=frame, separator=layout.separator)
+        yield from read_lines(path, lines, options, wanted, batch_rows, line_up)
 
 
-def _data_rows(rows: Lines, layout: Layout) -> Lines:
-    """Leave out the header, which joined files repeat, and what ends a spreadsheet: totals and blank rows."""
-    last, count, blanks = None, 0, []
+def read_lines(
+    path: Path,
+    lines: Lines,
+    options: ReadOptions,
+    wanted: Sequence[str],
+    batch_rows: int | None,
+    line_up: bool,
+) -> Iterator[Sheet]:
+    head = list(islice(lines, HEAD_LINES))
+    layout = find_layout(path, head, options, wanted)
+    check_limit("columns", len(layout.names), path)
+    if titles := [number for number, line in head if number < layout.first_line and re.search(r"\w", line)]:
+        _left_out(path, titles, "above the header")
+    repeated = [name for name, count in Counter(layout.names).items() if count > 1]
+
+    def sheet(numbers: np.ndarray, texts: list[str]) -> Sheet:
+        frame = _frame(path, numbers, texts, layout)
+        return Sheet(
+            path=path,
+            lines=numbers,
+            names=frame.columns,
+            frame=frame,
+            repeated=repeated,
+            separator=layout.separator,
+        )
+
+    below = (line for line in chain(head, lines) if line[0] >= layout.first_line)
+    blanks = line_up and not match_names(filter(None, [options.id]), layout.names)
+    held: list[tuple[int, str]] = []
+    rows = _data_rows(path, records(path, below, layout.separator, options.quote, blanks), layout, held)
+    count = 0
+    for numbers, texts in pieces(rows, batch_rows):
+        count += 1
+        yield (above := sheet(numbers, texts))
+    for number, text in held:
+        last = sheet(np.array([number]), [text])
+        if _adds_up(above, last, options, whole=count == 1):
+            _left_out(path, [number], "as a row of totals")
+        else:
+            yield last
+
+
+def _left_out(path: Path, lines: list[int], why: str) -> None:
+    more = f" and {len(lines) - 1:,} more" if len(lines) > 1 else ""
+    warnings.warn(f"{path}: left out line {lines[0]}{more}, {why}.", stacklevel=2)
+
+
+def _data_rows(path: Path, rows: Lines, layout: Layout, held: list[tuple[int, str]]) -> Lines:
+    """Leave out the header, which joined files repeat, and the blank rows that end a spreadsheet.
+
+    A last row that looks like totals goes to `held`, for the caller to check.
+    """
+    last, count, blanks, headers = None, 0, [], []
     for row in rows:
         if not row[1] or row[1].isspace():
             if row[1].count(BETWEEN) + 1 == len(layout.names):
@@ -55,8 +96,33 @@ def _data_rows(rows: Lines, layout: Layout) -> Lines:
                 yield from blanks
                 blanks.clear()
             last, count = row, count + 1
-    if last and not (count > 2 and TOTALS.fullmatch(last[1])):
+        elif row[0] > layout.first_line:
+            headers.append(row[0])
+    if headers:
+        _left_out(path, headers, "where the header is repeated")
+    if last and count > 2 and TOTALS.fullmatch(last[1]):
+        held.append(last)
+    elif last:
         yield last
+
+
+def _adds_up(above: Sheet, last: Sheet, options: ReadOptions, whole: bool) -> bool:
+    """Whether most figures in the `last` row are the sum of their column, or the count of a column of words.
+
+    Unless `above` is the `whole` file, the true totals are not known, and any larger figure will do.
+    """
+    tags = match_names([options.labels] if isinstance(options.labels, str) else [], above.names).values()
+    fits = []
+    for name in [name for name in last.names[1:] if as_text(last.column(name)).count()][:50]:
+        cells, fit = tidy(pl.concat([above.column(name), last.column(name)])), False
+        for mark in ".,":
+            numbers = parse_numbers(cells, mark)
+            stated, others = numbers[-1], numbers[:-1]
+            total = others.sum() if others.count() else cells.count() - 1
+            if stated is not None and not (others.count() and name in tags):
+                fit |= isclose(stated, total, rel_tol=1e-3) or (not whole and stated > total)
+        fits.append(fit)
+    return 2 * sum(fits) > len(fits)
 
 
 def _frame(path: Path, numbers: np.ndarray, texts: list[str], layout: Layout) -> pl.DataFrame:
@@ -76,4 +142,14 @@ def _frame(path: Path, numbers: np.ndarray, texts: list[str], layout: Layout) ->
     if (counts != width).any():
         cells = cells.list.head(width)
     flat = cells.explode().replace("", None)
-    return pl.DataFrame([flat.gather_every(width, j).alias(name) for j, name in enumerate(layout.names)])
+    # One gather puts the cells in the order of the columns, so that each column is a slice.
+    flat = flat.gather(np.arange(len(flat)).reshape(-1, width).T.ravel())
+    columns: dict[str, list[pl.Series]] = {}
+    for j, name in enumerate(layout.names):
+        columns.setdefault(name, []).append(flat.slice(j * len(texts), len(texts)))
+    return pl.DataFrame(
+        {
+            name: same[0] if len(same) == 1 else pl.select(pl.concat_list(same).list.drop_nulls()).to_series()
+            for name, same in columns.items()
+        }
+    )

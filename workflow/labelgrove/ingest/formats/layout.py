@@ -8,7 +8,7 @@ from pathlib import Path
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.formats.records import BETWEEN, records
-from labelgrove.ingest.names import fold
+from labelgrove.ingest.names import LABEL_NAME, fold
 from labelgrove.ingest.options import ReadOptions
 
 HEAD_LINES = 60
@@ -67,7 +67,7 @@ def _try(
     usual_width = Counter(reversed(widths)).most_common(1)[0][0]
     top = [[cell.strip() for cell in record.split(BETWEEN)] for _, record in rows[:TITLE_RECORDS]]
     hits = [len(wanted.intersection(map(fold, set(cells)))) if wanted else 0 for cells in top]
-    full = [len(cells) == usual_width and 2 * sum(map(bool, cells)) > usual_width for cells in top]
+    full = [len(cells) == usual_width and _fills_a_header(cells) for cells in top]
     at = max(range(len(top)), key=lambda i: (hits[i], full[i], -i))
     if options.columns and hits[0] < max(len(wanted), 1):
         names = _given_names(options, usual_width)
@@ -81,6 +81,12 @@ def _try(
         names.pop()
     fit = widths[at:].count(len(names)) / len(widths[at:])
     return (hits[at], len(names) > 1 and fit > 0.5, fit, -at, len(names)), Layout(separator, names, *rows[at])
+
+
+def _fills_a_header(cells: list[str]) -> bool:
+    """A title leaves most cells of its row empty. So may a header, where its tags run on to the right."""
+    filled = [cell for cell in cells if cell]
+    return 2 * len(filled) > len(cells) or (len(filled) > 1 and bool(LABEL_NAME.fullmatch(fold(filled[-1]))))
 
 
 def _given_names(options: ReadOptions, width: int) -> list[str]:

@@ -1,0 +1,53 @@
+"""Excel and OpenDocument workbooks. A sheet is read as the CSV file that it would be saved as."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.formats.delimited import read_lines
+from labelgrove.ingest.names import listing, match_names
+from labelgrove.ingest.options import ReadOptions
+from labelgrove.ingest.sheet import Sheet
+
+
+def read(
+    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, line_up: bool = False
+) -> Iterator[Sheet]:
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheet = _choose_sheet(path, book, options.sheet)
+            rows, (top, left) = sheet.to_python(), sheet.start
+    except (CalamineError, OSError) as error:
+        raise DataError(f"{path} cannot be read as a workbook: {error}. Save it again.") from None
+    # Cells that are merged down a column show their value in each of the rows.
+    for (first, column), (last, _) in sheet.merged_cell_ranges or []:
+        if first >= top and 0 <= column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    texts = (",".join(_field(cell, options.decimal or ".") for cell in row) + "\n" for row in rows)
+    as_csv = replace(options, separator=",", quote='"')
+    for part in read_lines(path, enumerate(texts, top + 1), as_csv, wanted, batch_rows, line_up):
+        yield replace(part, unit="row")
+
+
+def _choose_sheet(path: Path, book: Any, name: str | None) -> Any:
+    if name and (found := match_names([name], book.sheet_names)):
+        names = [found[name]]
+    else:
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    filled = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
+    if not filled:
+        raise DataError(f"{path} is empty.")
+    if len(filled) > 1:
+        sheets = listing([sheet.name for sheet in filled])
+        raise DataError(f"{path} has the sheets {sheets}. Set `sheet` to the one with the rows.")
+    return filled[0]
+
+
+def _field(cell: object, decimal: str) -> str:
+    text = str(cell).removesuffix(".0").replace(".", decimal) if isinstance(cell, float) else str(cell)
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,143 @@
+"""Find the columns that would flatter a score or that new rows lack, for `labelgrove init` to leave out."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from labelgrove.ingest.cells import as_text
+from labelgrove.ingest.labels import Labels
+from labelgrove.ingest.names import ID_NAME, LABEL_NAME, fold, listing, match_names, shorten
+from labelgrove.ingest.options import ReadOptions
+from labelgrove.ingest.schema import Schema
+from labelgrove.ingest.sheet import Sheet
+from labelgrove.numeric.arrays import from_pairs
+
+FOLD_NAME = re.compile(
+    r"(cv |k ?|strat |data )?(fold|split|partition)( ?(id|no|number|index))?|is (train|test|val)\w*"
+)
+_PARTS = r"(?i)^(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval|hold.?out)$"
+_OWNER_NAME = re.compile(
+    r"(customer|client|user|account|patient|author|annotator|rater|session|thread|conversation|order|ticket)"
+    r"( ?(id|no|nr|number|code|key|name|email))?|.*\b(uuid|guid|hash|email)"
+)
+# What Label Studio and Prodigy note about the labelling itself.
+_BOOKKEEPING = re.compile(
+    r"_(input_hash|task_hash|timestamp|\w+_id)|config\.choice_\w+|annotator|lead_time|inner_id|file_upload"
+    r"|updated_by|(total|cancelled)_(annotations|predictions)"
+)
+# Among more columns than this, as in a bag of words, some follow the labels by chance or by nature.
+MOST_COLUMNS = 200
+# A code with at most this many values is a kind of thing, such as a region, and not an identifier.
+FEW_VALUES = 12
+# A rule between a column and the labels is believed once this many rows have confirmed it.
+FEWEST_CONFIRMING = 20
+
+_WHY = {
+    "labels": "it restates the labels",
+    "split": "it marks a split. To evaluate on those folds, set `fold_column` to it",
+    "id": "it identifies something. To keep the rows of each in one fold, set `groups` to it",
+    "tool": "it describes the labelling, not the row",
+}
+
+
+def leave_out_unfit(
+    sheet: Sheet, schema: Schema, labels: Labels, options: ReadOptions
+) -> tuple[ReadOptions, list[str]]:
+    """The options with such columns under `ignore`, and sentences that name them."""
+    features, numbers = schema.columns(), set(schema.numbers)
+    stated = set(match_names(options.named_columns(), sheet.names).values())
+    wide = len(features) > MOST_COLUMNS
+    verdicts = {}
+    for name in features:
+        telling = ID_NAME.search(name) or LABEL_NAME.search(fold(name)) or FOLD_NAME.fullmatch(fold(name))
+        # The declared attributes of a published data set are its features, unless a name tells otherwise.
+        suspect = telling or name not in numbers or not (wide or name in sheet.block_position)
+        if suspect and name not in stated and not (wide and name in sheet.block_position):
+            verdicts[name] = _verdict(as_text(sheet.column(name)), name in schema.texts, labels, wide)
+    unfit = [name for name, verdict in verdicts.items() if verdict in _WHY]
+    if len(unfit) == len(features):
+        return options, []
+    notes = [f"Left out {shorten(name)}, since {_WHY[verdicts[name]]}." for name in unfit]
+    if unfit:
+        notes.append("To learn from such a column after all, take it out of `ignore` in the config.")
+    if codes := [name for name, verdict in verdicts.items() if verdict == "code" and name in schema.numbers]:
+        notes.append(f"The numbers in {listing(codes)} are codes, so they are read as categories.")
+    return replace(
+        options, ignore=[*options.ignore, *unfit], categorical=[*options.categorical, *codes]
+    ), notes
+
+
+def _verdict(cells: pl.Series, is_text: bool, labels: Labels, wide: bool) -> str:
+    """A key of `_WHY`, or "code" for a category that is named like an id, or else "feature"."""
+    name, values = fold(cells.name), cells.drop_nulls().unique()
+    if _BOOKKEEPING.fullmatch(cells.name) or (name == "answer" and values.to_list() == ["accept"]):
+        return "tool"
+    if is_text and not LABEL_NAME.search(name):
+        return "labels" if _names_own_labels(cells, labels) else "feature"
+    # Measurements have fractions, and the counts of a word such as "user" or "fold" are mostly 0.
+    countable = not values.str.contains(r"^-?\d*[.,]\d*[1-9]").any() and not (
+        2 * (cells == "0").sum() > len(cells) and (wide or name in ("id", "key", "index", "row"))
+    )
+    parts = values.str.contains(_PARTS).all() and values.str.contains("(?i)train").any()
+    if parts or (countable and FOLD_NAME.fullmatch(name) and len(values) <= 100):
+        return "split"
+    if _names_own_labels(cells, labels):
+        return "labels"
+    if LABEL_NAME.search(name) and _implies_labels(cells, labels.Y):
+        return "labels"
+    if not is_text and not wide and _follows_from_labels(cells, labels.Y):
+        return "labels"
+    if countable and not is_text and len(values) > 2:
+        owner, numbered = _OWNER_NAME.fullmatch(name), ID_NAME.search(cells.name)
+        few = len(values) <= min(FEW_VALUES, len(cells) / 5)
+        if (owner and numbered) or (not few and (numbered or (owner and len(values) > FEW_VALUES))):
+            return "id"
+        if numbered:
+            return "code"
+    return "feature"
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _names_own_labels(cells: pl.Series, labels: Labels) -> bool:
+    """Whether nearly every filled cell says nothing but names of labels that its row has."""
+    Y, filled = labels.Y, (cells.is_not_null() & pl.Series(np.diff(labels.Y.indptr) > 0)).arg_true().head(300)
+    hits = []
+    for row in filled:
+        own = " ".join(labels.names[j] for j in Y.indices[Y.indptr[row] : Y.indptr[row + 1]])
+        if (words := _words(cells[row])) and words <= _words(own):
+            hits.append(cells[row])
+    return len(hits) >= max(0.9 * len(filled), 5) and (len(set(hits)) > 1 or not hits[0].isdecimal())
+
+
+def _implies_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
+    """Whether each value, or each item of a list, nearly always comes with one and the same label."""
+    items = (
+        cells.str.extract_all(r"[^,;|\[\]\s][^,;|\[\]]*").to_frame("item").with_row_index().explode("item")
+    )
+    rows, names = items.drop_nulls()
+    if names.is_empty():
+        return False
+    codes = names.rank("dense").to_numpy() - 1
+    holders = from_pairs(codes, rows.to_numpy(), (int(codes.max()) + 1, len(cells)))
+    # The first row of each item only sets the rule, and a label that most rows have confirms nothing.
+    telling = Y[:, Y.sum(axis=0) < 0.8 * len(cells)].astype(np.int32)
+    if not telling.nnz:
+        return False
+    confirming = np.maximum((holders @ telling).max(axis=1).toarray() - 1, 0).sum()
+    return confirming >= max(0.98 * (holders.nnz - holders.shape[0]), FEWEST_CONFIRMING)
+
+
+def _follows_from_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
+    """Whether rows with the same labels always have the same value, as with a count of the tags."""
+    label_set = Y @ np.random.default_rng(0).integers(2**40, size=Y.shape[1])
+    pairs = pl.DataFrame({"set": label_set, "value": cells})
+    if pairs.n_unique() > pairs["set"].n_unique():
+        return False
+    repeats = pairs.filter(~pl.col("set").is_first_distinct())["value"].value_counts()["count"].to_numpy()
+    return repeats.sum() - repeats.max(initial=0) >= FEWEST_CONFIRMING

@@ -1,0 +1,139 @@
+"""The forms in which programs print a row's tags into one cell, and the tags that each form holds."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from labelgrove.ingest.options import ReadOptions
+
+QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+_NUMBER = r"(?:-?\d+\.?\d*(?:e[-+]\d+)?|True|False)"
+# Only a cell that starts like this can have one of the forms.
+FORM_START = r"^(?:[\w.]*[\[({<]|&lt;|__label__)"
+# The fields of a record that may hold its tag or its list of tags, the likeliest first.
+TAG_FIELDS = (
+    *("name", "label", "tag", "tag_name", "labels", "tags", "choices", "result", "node", "display_name"),
+    *("title", "term", "value", "category", "topic", "genre", "class"),
+)
+
+
+class Bare(str):
+    """What stood between brackets without quotes. The column's separator has yet to cut it."""
+
+
+class Unsure(ValueError):
+    """A cell that cannot be read surely. The message goes on from the quoted cell."""
+
+
+def literal(text: str) -> Any:
+    """The value of JSON or of a Python literal. Raises ValueError for other text."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text)
+    except (SyntaxError, TypeError, RecursionError, MemoryError):
+        raise ValueError(text) from None
+
+
+def _call(inside: str) -> Any:
+    return _parse(inside if inside.startswith(("[", "{", "(")) else f"[{inside}]")
+
+
+# Each form is a pattern for the whole cell, and a function from the pattern's group to the cell's value.
+# The first form that matches and gives a value is taken.
+FORMS: list[tuple[str, Callable[[str], Any]]] = [
+    # Stack Exchange: <a><b>
+    (r"((?:<[^<>]+>[\s,;|]*)+)", lambda cell: re.findall("<(.+?)>", cell)),
+    (r"((?:&lt;[^&]+&gt;)+)", lambda cell: re.findall("&lt;(.+?)&gt;", cell)),
+    # [a][b]
+    (r"""((?:\[[^][,'"]+\][\s,;|]*){2,})""", lambda cell: re.findall(r"\[(.+?)\]", cell)),
+    # fastText: __label__a __label__b
+    (r"(__label__.*)", lambda cell: [tag.strip(" ,;|") for tag in cell.split("__label__")]),
+    # R's empty vector.
+    (r"(character|integer|numeric|logical)\(0\)", lambda _: []),
+    # R, NumPy, PyTorch, Spark and Python: c("a", "b"), array(['a'], dtype=object), set()
+    (r"(?:c|list|array|tensor|set|frozenset|List|WrappedArray)\((.*?)(?:,\s*dtype=.*)?\)", _call),
+    # NumPy prints no commas: ['a' 'b'], [0 1 3], [1. 0.]
+    (rf"\[((?:\s*{QUOTED})+)\s*\]", lambda inside: [literal(item) for item in re.findall(QUOTED, inside)]),
+    (rf"\[\s*({_NUMBER}(?:\s+{_NUMBER})*)\s*\]", lambda inside: inside.split()),
+    # Numbers keep their order and their spelling, which a Python set or float would lose: {1,0,0}, [4.10]
+    (r"[\[({]([-\d.,\s]*)[\])}]", lambda inside: re.split(r"[,\s]+", inside)),
+    # JSON and Python: lists, tuples, sets and records.
+    (r"([\[({].*[\])}])", literal),
+    # Postgres, Java and Spark: {a,"b c"}, [a, b]
+    (rf"\[((?:{QUOTED}|[^][{{}}\"])*+)\]", Bare),
+    (
+        rf"\{{((?:{QUOTED}(?!\s*:)|[^][{{}}\"'=]|\b')*+)\}}",
+        lambda inside: Bare(re.sub(r"\bNULL\b", "", inside)),
+    ),
+    (r"\(([^][{}()]*)\)", Bare),
+]
+_COMPILED = [(re.compile(pattern, re.DOTALL), read) for pattern, read in FORMS]
+_NUMPY_SCALAR = re.compile(rf"\bnp\.\w+\(({QUOTED}|{_NUMBER})\)")
+
+
+def _parse(cell: str) -> Any:
+    for pattern, read in _COMPILED:
+        if match := pattern.fullmatch(cell):
+            with suppress(ValueError):
+                return read(match[1])
+    raise ValueError(cell)
+
+
+def cell_tags(cell: str, options: ReadOptions) -> list[str] | Bare | None:
+    """The tags of a printed structure, or None if the cell has none of the forms."""
+    try:
+        value = _parse(_NUMPY_SCALAR.sub(r"\1", cell))
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(value, Bare):
+        return value
+    # spaCy's form is a record with 1 or 0 for each label.
+    flags = isinstance(value, dict) and all(flag in (0, 1, None) for flag in value.values())
+    if flags and not (options.tag_field or options.tag_form):
+        return [str(name) for name, flag in value.items() if flag]
+    return _tags(value, options)
+
+
+def _tags(value: Any, options: ReadOptions) -> list[str]:
+    if isinstance(value, dict):
+        return _tags(_field({key: item for key, item in value.items() if item is not None}, options), options)
+    if not isinstance(value, list | tuple | set):
+        if value is ...:
+            raise Unsure("was cut short when it was printed. Export the whole list.")
+        return [] if value is None else [str(value).removesuffix(".0" * isinstance(value, float))]
+    if any(isinstance(item, list | tuple) for item in value):
+        raise Unsure(
+            "holds lists within a list. Export one list of tags a row, or set `labels` to another column."
+        )
+    found = [_tags(item, options) for item in value]
+    # Label Studio lists one `result` for each annotator.
+    results = {frozenset(tags) for item, tags in zip(value, found, strict=True) if _is_annotation(item)}
+    if len(results) > 1:
+        raise Unsure("holds annotations that disagree. Keep one annotation for each row.")
+    return [tag for tags in found for tag in tags]
+
+
+def _is_annotation(item: Any) -> bool:
+    return isinstance(item, dict) and "result" in item and not item.get("was_cancelled")
+
+
+def _field(record: dict, options: ReadOptions) -> Any:
+    """The part of a record that holds its tags."""
+    if options.tag_form in ("keys", "values"):
+        return list(record if options.tag_form == "keys" else record.values())
+    fields = {str(key).lower(): item for key, item in record.items()}
+    for name in (options.tag_field.lower(),) if options.tag_field else TAG_FIELDS:
+        if name in fields:
+            return fields[name]
+    if all(isinstance(item, list) for item in fields.values()) and len(fields) <= 1:
+        return next(iter(fields.values()), None)
+    raise Unsure(
+        "does not show which of its parts are the tags. Set `tag_form` to keys or values, "
+        "or `tag_field` to the field that holds a tag."
+    )
