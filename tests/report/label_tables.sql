@@ -4,6 +4,12 @@ INSERT INTO labels
 SELECT dataset, j, coalesce(getvariable('names')[j + 1], 'label ' || j), 1 + 2000 // (j + 2)
 FROM (SELECT dataset, unnest(range(labels)) AS j FROM datasets);
 
+-- A label is on the first instances, and the folds take the instances in turn.
+INSERT INTO instance_labels SELECT dataset, unnest(range(rows)), label FROM labels;
+
+INSERT INTO test_rows
+SELECT dataset, 0, instance % (SELECT max(fold) + 1 FROM metrics), instance FROM datasets, range(2000) AS t (instance);
+
 CREATE TEMP VIEW trials AS
 FROM metrics JOIN methods USING (method) WHERE metric = 'micro_f1';
 

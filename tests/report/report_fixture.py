@@ -34,6 +34,7 @@ def build(path, datasets, methods, n_labels=16, folds=3, extra=None):
                 database.execute(f"INSERT INTO {table} VALUES {values}")
         database.execute(f"SET VARIABLE names = [{','.join(map(_literal, AWKWARD))}]")
         database.execute(Path(__file__).with_name("label_tables.sql").read_text())
+        database.execute(files("labelgrove.report").joinpath("finish.sql").read_text())
     return path
 
 
@@ -67,11 +68,15 @@ def _rows(datasets, methods, n_labels, folds):
 def _trial(m, value, place):
     seconds = m["seconds"] * (place + 1)
     rows = {
-        "metrics": [(name, (1 - value) / 10 if name == "hamming_loss" else value) for name in METRICS],
+        "metrics": [
+            (name, value if style.better > 0 else (1 - value) / 10) for name, style in METRICS.items()
+        ],
         "timings": [(0.75 * seconds, 0.5 * seconds if m["kind"] == "auto" else 0, 0.25 * seconds)],
         "diagnostics": [("classifiers_trained", 100), ("examples_processed", 1e6 * seconds)],
     }
     rows["diagnostics"] += [("classifiers_fired", 40 * seconds)]
+    if "." in m["kind"]:  # an outside estimator
+        del rows["diagnostics"]
     if m["kind"] == "rakel":
         rows["diagnostics"] += [("member_accuracy", value / 3)]
     if m["kind"] == "frakel":
@@ -84,7 +89,7 @@ def _trial(m, value, place):
     if m["kind"] == "auto":
         rows["candidates"] = [
             ("model", "br, C=1", "micro_f1", value - 0.1, False),
-            ("model", "br + kernel", "micro_f1", value, True),
+            ("model", "br + kernel, γ=2, α=1", "micro_f1", value, True),
         ]
         rows["reliability"] = [(b, 200, (b + 0.5) / 20, 10 * b + 5) for b in range(20)]
     return rows

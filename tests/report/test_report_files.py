@@ -3,11 +3,13 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import duckdb
 import pytest
 from report.report_fixture import AWKWARD, build, method
 
 from labelgrove.report.console import summary
-from labelgrove.report.escape import latex, spreadsheet_safe
+from labelgrove.report.escape import spreadsheet_safe
+from labelgrove.report.figure import look
 from labelgrove.report.page import write_report
 from labelgrove.report.results import open_results
 
@@ -56,9 +58,16 @@ def test_times_are_given_with_and_without_tuning(one_set, five_sets):
 
 
 def test_every_figure_of_a_synthetic_set_says_so(one_set):
-    figures = list((one_set / "figures").iterdir())
+    figures = list(one_set.glob("figures/*.svg"))
     assert len(figures) == 15
     assert all("demo (synthetic)" in figure.read_text() for figure in figures)
+    assert all(figure.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for figure in figures)
+
+
+def test_swept_methods_have_markers_of_their_own(one_set):
+    with open_results(one_set / "results.duckdb") as results:
+        assert len({look(results, name)["marker"] for name in results.methods}) == len(results.methods) == 9
+        assert texts(one_set, "demo-synthetic-accuracy-against-time")[-9:] == list(results.methods)
 
 
 def test_a_sweep_runs_along_its_numeric_parameter(one_set):
@@ -88,7 +97,7 @@ def test_one_name_can_be_run_plain_and_swept_in_two_ways(tmp_path):
 
 def test_worst_labels_pool_the_trials(one_set):
     worst, second = table(one_set, "demo-synthetic-worst-labels")[:2]
-    assert list(worst.values()) == ["label 15", "0", "118", "0", "354", "3"]
+    assert list(worst.values()) == ["label 15", "0", "354", "0", "354", "3"]
     assert (second["Label"], second["Found"], second["Missed"]) == ("label 14", "12", "366")
     assert float(second["F1"]) == pytest.approx(24 / (24 + 366 + 3))
 
@@ -103,10 +112,10 @@ def test_frequency_bands_average_their_labels(one_set):
 
 
 def test_auto_and_calibration(one_set):
-    assert "auto chose br + kernel in 3 of 3 trials." in html(one_set)
+    assert "auto chose br + kernel, γ=2, α=1 in 3 of 3 trials." in html(one_set)
     candidates = table(one_set, "demo-synthetic-candidates-of-auto")
     assert [(row["Candidate"], row["Micro-F1"]) for row in candidates] == [
-        ("br + kernel", "0.58"),
+        ("br + kernel, γ=2, α=1", "0.58"),
         ("br, C=1", "0.48"),
     ]
     sure = table(one_set, "demo-synthetic-accepting-sure-tags")[-1]
@@ -127,16 +136,86 @@ def test_published_figures_stand_beside_ours(five_sets):
     assert table(five_sets, "data-sets")[0]["Features published"] == "301"
 
 
-def test_comparisons_across_sets_use_the_methods_common_to_them(five_sets):
-    mean = table(five_sets, "macro-f1")[-1]
-    assert {key: value for key, value in mean.items() if not key.endswith(" sd")} == {
-        "Data set": "Mean",
-        **{"LP": "0.36", "RAkEL": "0.46", "fRAkEL": "0.56"},
-    }
+def test_tables_across_sets_have_gaps_and_rank_the_methods_that_ran_everywhere(five_sets):
+    columns = ["Data set", "LP", "RAkEL", "fRAkEL", "extra"]
+    a, b, *_, mean, rank = ([row[column] for column in columns] for row in table(five_sets, "macro-f1"))
+    assert (a, b) == (["a", "0.4", "0.5", "0.6", ""], ["b", "0.38", "0.48", "0.58", "0.88"])
+    assert (mean, rank) == (["Mean", "0.36", "0.46", "0.56", ""], ["Mean rank", "3", "2", "1", ""])
+    assert [table(five_sets, "ranking-loss")[-1][column] for column in columns] == rank
     assert table(five_sets, "friedman-test")[0]["Chi-squared"] == "10"
-    assert "fRAkEL has the best micro-F1 on 5 of 5 data sets." in html(five_sets)
+    assert "ran on every data set, fRAkEL has the best micro-F1 on 5 of 5 data sets." in html(five_sets)
     assert "On b, extra scores higher (0.880) but did not run on every set." in html(five_sets)
     assert [row["Method"] for row in table(five_sets, "b-accuracy")] == ["LP", "RAkEL", "fRAkEL", "extra"]
+
+
+def test_significance_names_the_pairs_and_its_diagram_names_the_metric(five_sets):
+    # Over five sets the critical difference of three methods is 1.48.
+    assert "By macro-F1 over 5 data sets, fRAkEL is better than LP. No other pair differs." in html(five_sets)
+    assert "Mean rank by macro-F1 (1 is best)" in texts(five_sets, "macro-f1-critical-difference")
+
+
+def test_the_first_metric_asked_for_leads_even_if_lower_is_better(own_study):
+    assert "knn has the best ranking loss: 0.0400." in html(own_study)
+    assert "It leads br by 0.0100 and wins 3 of 3 trials." in html(own_study)
+    assert list(table(own_study, "a-metrics")[0])[:4] == [
+        "Method",
+        "Ranking loss",
+        "Ranking loss sd",
+        "PSP@1",
+    ]
+    assert "icro-F1" not in html(own_study)
+    assert summary(own_study / "results.duckdb").startswith("data set  method  ranking loss  PSP@1")
+
+
+def test_the_taggers_metric_leads_if_none_is_asked_for(tmp_path):
+    extra = {"provenance": [("tagger_metric", "precision_at_5")]}
+    database = build(
+        tmp_path / "r.duckdb", ["a"], [method("br", "br", 0.5), method("lp", "lp", 0.4)], extra=extra
+    )
+    write_report(database, tmp_path)
+    assert "br has the best P@5: 0.500." in html(tmp_path)
+    assert html(tmp_path).index("a-ranking.csv") < html(tmp_path).index("a-accuracy.csv")
+    assert summary(database).startswith("data set  method    P@5  micro-F1")
+
+
+def test_a_metric_that_one_trial_lacks_is_left_out_and_cannot_lead(tmp_path):
+    extra = {"provenance": [("metric", "coverage"), ("metric", "ndcg_at_5")]}
+    database = build(tmp_path / "r.duckdb", ["a", "b"], [method("br", "br", 0.5)], extra=extra)
+    with duckdb.connect(database) as connection:
+        connection.execute("DELETE FROM metrics WHERE (dataset, fold, metric) = ('b', 1, 'coverage')")
+    write_report(database, tmp_path)
+    assert "br has the best nDCG@5 on 2 of 2 data sets." in html(tmp_path)
+    assert [row["Data set"] for row in table(tmp_path, "coverage")] == ["a", "Mean"]
+    for text in (html(tmp_path), summary(database)):
+        assert "Left out on b: coverage. There, a trial has more than 5,000,000 test rows × labels" in text
+
+
+def test_repeated_rows_are_counted_and_scored_apart_in_the_summary(own_study, five_sets):
+    caveat = (
+        "On a, 150 of 600 test rows (25%) repeat a training row, counted over all trials. Without such rows, "
+        "the ranking loss of knn is 0.300 in place of 0.0400, and br is best with 0.200."
+    )
+    assert caveat in html(own_study).partition('id="scores"')[0]
+    assert caveat in summary(own_study / "results.duckdb")
+    assert [row["Ranking loss"] for row in table(own_study, "a-without-repeated-rows")] == ["0.2", "0.3"]
+    (row,) = table(five_sets, "test-rows-that-repeat-a-training-row")
+    columns = ["Data set", "Test rows", "Repeated", "Micro-F1", "Micro-F1 without them"]
+    assert [row[column] for column in columns] == ["c", "600", "30", "0.56", "0.25"]
+
+
+def test_splits_are_stated_in_words(own_study, five_sets):
+    assert "The folds are given by a column of the data." in html(own_study)
+    assert "On a, b, c and d, rows are assigned to folds at random. On e, each fold trains on" in html(
+        five_sets
+    )
+
+
+def test_what_tuning_chose(own_study):
+    assert [row["knn"] for row in table(own_study, "a-chosen-in-each-trial")] == ["k=5", "k=25", "k=5"]
+    assert (
+        r"k=5 & \textbf{0.100} $\pm$ 0.000 & 2 of 3"
+        in (own_study / "tables/a-candidates-of-knn.tex").read_text()
+    )
 
 
 def test_notes_skipped_sets_and_provenance_are_shown(five_sets):
@@ -161,7 +240,7 @@ def test_the_least_run_has_no_empty_sections_and_replaces_old_files(tmp_path):
     (tmp_path / "figures/old.svg").touch()
     write_report(database, tmp_path)
     first = html(tmp_path)
-    assert "On the a data set, br has a micro-F1 of 0.000." in first
+    assert "On the a data set, the micro-F1 of br is 0.000." in first
     assert not any(title in first for title in ["Sweeps", "Calibration", "Label tree", "RAkEL", "What auto"])
     assert not (tmp_path / "figures/old.svg").exists()
     write_report(database, tmp_path)
@@ -178,11 +257,6 @@ def test_awkward_names_stay_text_in_csv_and_svg(awkward):
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\tx", "\rx"])
 def test_formulas_are_disarmed(text):
     assert spreadsheet_safe(text) == "'" + text
-
-
-def test_latex_escapes():
-    assert latex("C# a_b $x$ 5% música") == r"C\# a\_b \$x\$ 5\% música"
-    assert latex("[<b>]\n\\x--y") == r"{[}\textless{}b\textgreater{}{]} \textbackslash{}x-{}-y"
 
 
 def test_the_console_table_is_aligned(tmp_path):

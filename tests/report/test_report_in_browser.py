@@ -41,7 +41,7 @@ def test_charts_are_drawn_and_the_page_fits_a_phone(visit, request, report):
     boxes = page.locator(".chart svg").evaluate_all(
         "charts => charts.map(chart => chart.getBoundingClientRect())"
     )
-    assert len(boxes) == len(list((folder / "figures").iterdir())) > 0
+    assert len(boxes) == len(list(folder.glob("figures/*.svg"))) > 0
     assert all(box["width"] > 300 and box["height"] > 100 for box in boxes)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     ids = page.locator("[id]").evaluate_all("nodes => nodes.map(node => node.id)")
@@ -67,18 +67,53 @@ def test_the_tree_opens_and_finds_labels(visit, one_set):
     assert page.locator(".leaf").count() == 0
     nodes.nth(1).click()
     page.wait_for_selector(".leaf")
-    assert page.locator(".leaf").all_inner_texts()[:2] == ["<b> 1,001 rows", "C# 667 rows"]
+    # Like the nodes, the labels count the first trial's training rows: two thirds of 1,001 and of 667.
+    assert page.locator(".leaf").all_inner_texts()[:2] == ["<b> 667 rows", "C# 444 rows"]
     page.fill("input", "MÚS")
-    assert page.inner_text(".found") == "música 286 rows"
+    assert page.inner_text(".found") == "música 190 rows"
     assert page.inner_text("output") == "1 label found"
+
+
+def test_the_search_marks_every_match_and_scrolls_to_each(visit, one_set):
+    page = visit(one_set)
+    page.set_viewport_size({"width": 390, "height": 300})
+    page.fill("input", "label")
+    assert page.locator(".found").count() == 6
+    for number in range(10, 16):
+        assert page.inner_text(".current").startswith(f"label {number}")
+        assert page.evaluate(
+            """() => {
+                const mark = document.querySelector(".current"), box = mark.getBoundingClientRect();
+                return document.elementFromPoint(box.left + 5, box.top + 5) === mark;
+            }"""
+        )
+        page.press("input", "Enter")
+
+
+@pytest.mark.parametrize("report", ["own_study", "awkward"])
+def test_in_print_every_table_fits_letter_paper(visit, request, report):
+    page, width = visit(request.getfixturevalue(report)), 702  # 8.5 inches less the margins
+    page.set_viewport_size({"width": width, "height": 900})
+    page.emulate_media(media="print")
+    edges = page.locator("table").evaluate_all("all => all.map(table => table.getBoundingClientRect().right)")
+    assert max(edges) <= width
+    assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_the_page_carries_its_own_downloads(visit, one_set):
     page = visit(one_set)
     saved = {}
-    for name in ("demo-synthetic-accuracy.csv", "demo-synthetic-reliability.svg"):
+    for name in (
+        "demo-synthetic-accuracy.csv",
+        "demo-synthetic-reliability.svg",
+        "demo-synthetic-reliability.pdf",
+    ):
         with page.expect_download() as download:
             page.click(f'a[download="{name}"]')
         saved[name[-3:]] = download.value.path().read_bytes()
     assert saved["csv"] == (one_set / "tables/demo-synthetic-accuracy.csv").read_bytes()
+    assert saved["pdf"] == (one_set / "figures/demo-synthetic-reliability.pdf").read_bytes()
     assert "Predicted probability" in "".join(ElementTree.fromstring(saved["svg"]).itertext())
+    with page.expect_download() as download:
+        page.click('a[download="config.yaml"]')
+    assert download.value.path().read_text() == "seed: 0\n"

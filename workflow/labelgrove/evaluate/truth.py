@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-# The measures of the whole ranking need every label's score. They are left out past this many rows x labels.
-MOST_SCORES = 5_000_000
+from labelgrove.evaluate import MOST_SCORES
 
 
 @dataclass(frozen=True)

@@ -3,32 +3,34 @@
 from pathlib import Path
 from unicodedata import combining, east_asian_width
 
+from labelgrove.report.caveats import left_out, repeated_rows
 from labelgrove.report.escape import one_line
-from labelgrove.report.measures import measure
+from labelgrove.report.measures import SUMMARY, measure
 from labelgrove.report.results import open_results
 
-COLUMNS = {
-    "micro_f1": "micro-F1",
-    "macro_f1": "macro-F1",
-    "precision_at_1": "P@1",
-    "fit_seconds": "fit s",
-    "predict_seconds": "predict s",
-}
+TIMES = {"fit_seconds": "fit s", "predict_seconds": "predict s"}
 
 
 def summary(database: Path) -> str:
     """One aligned line per method and data set, with its means over the trials."""
-    lines = [["data set", "method", *COLUMNS.values()]]
     with open_results(database) as results:
+        columns = {name: measure(name).phrase for name in results.metrics(*SUMMARY)} | TIMES
+        lines = [["data set", "method", *columns.values()]]
         for dataset in results.datasets:
             for method in results.methods_on(dataset):
-                means = [measure(name).format(results.score(dataset, method, name).mean) for name in COLUMNS]
+                scores = {name: results.scores.get((dataset.dataset, method, name)) for name in columns}
+                means = [measure(name).format(score.mean) if score else "-" for name, score in scores.items()]
                 lines.append([one_line(dataset.title), one_line(method), *means])
+        remarks = [
+            *(repeated_rows(results, dataset) for dataset in results.datasets),
+            *left_out(results, columns),
+        ]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
+    table = [
         "  ".join(_pad(text, widths[place], left=place < 2) for place, text in enumerate(line))
         for line in lines
-    )
+    ]
+    return "\n".join([*table, *(one_line(remark) for remark in remarks if remark)])
 
 
 def _width(text: str) -> int:

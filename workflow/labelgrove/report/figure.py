@@ -23,7 +23,7 @@ from labelgrove.report.results import Results
 
 # In points. A figure this wide fills a phone's screen with legible text.
 WIDTH, PLOT_HEIGHT, TOP, BOTTOM, RIGHT, LEGEND_ROW = 280, 140, 24, 36, 10, 12
-MARKERS = "os^DvPX"
+MARKERS = "os^DvPX<>p*h"
 
 
 @dataclass
@@ -42,7 +42,17 @@ class Figure:
     def line(self, label: str, x: Sequence[Any], y: Sequence[float], **style: Any) -> None:
         (self.legend[label],) = self.axes.plot(x, y, **style)
 
-    def to_svg(self) -> str:
+    def export(self) -> tuple[str, bytes]:
+        """The figure as SVG and as PDF."""
+        canvas, text, pdf = self._finished(), io.StringIO(), io.BytesIO()
+        # The salt makes ids repeatable, and distinct among the figures that share a page.
+        with matplotlib.rc_context({"svg.hashsalt": self.name}):
+            canvas.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+        canvas.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        svg = text.getvalue()
+        return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :]), pdf.getvalue()
+
+    def _finished(self) -> matplotlib.figure.Figure:
         canvas = self.axes.figure
         assert isinstance(canvas, matplotlib.figure.Figure)
         labels = [shorten(label, 48) for label in self.legend]
@@ -57,19 +67,16 @@ class Figure:
         self.axes.set_position(
             (self.left / WIDTH, (below + BOTTOM) / total, plot_width / WIDTH, self.height / total)
         )
+        # With fixed places for the axes' labels, drawing need not measure every tick's text.
+        self.axes.xaxis.set_label_coords(0.5, -20 / self.height)
+        self.axes.yaxis.set_label_coords((12 - self.left) / plot_width, 0.5)
         canvas.text(2 / WIDTH, 1 - 12 / total, shorten(self.scope, 56), color="#52606d", size=8.5)
         if labels:
             corner = (2 / WIDTH, below / total)
             canvas.legend(
                 self.legend.values(), labels, ncols=columns, loc="upper left", bbox_to_anchor=corner
             )
-
-        text = io.StringIO()
-        # The salt makes ids repeatable, and distinct among the figures that share a page.
-        with matplotlib.rc_context({"svg.hashsalt": self.name}):
-            canvas.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
-        svg = text.getvalue()
-        return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
+        return canvas
 
 
 @contextmanager
@@ -77,16 +84,20 @@ def drawing() -> Iterator[None]:
     """The report's style, whatever the user's matplotlibrc says."""
     style = Path(__file__).with_name("figure.mplstyle")
     with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
-        # The viewer's fonts draw the text, so a glyph that matplotlib lacks does no harm.
+        # The viewer's fonts draw an SVG's text. In a PDF, a glyph that matplotlib lacks shows as a box.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
 
 def look(results: Results, method: str) -> dict[str, Any]:
-    """The colour and marker that a method's line has in every figure."""
+    """A method's colour and marker in every figure. The methods on a sweep's line share the colour only."""
     lines = list(dict.fromkeys(row.line for row in results.methods.values()))
-    place = lines.index(results.methods[method].line)
-    return {"color": f"C{place}", "marker": MARKERS[place % len(MARKERS)]}
+    hollow, shape = divmod(list(results.methods).index(method), len(MARKERS))
+    return {
+        "color": f"C{lines.index(results.methods[method].line)}",
+        "marker": MARKERS[shape],
+        "fillstyle": ("full", "none", "left")[hollow % 3],
+    }
 
 
 def shorten(text: str, limit: int) -> str:

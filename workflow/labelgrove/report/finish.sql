@@ -8,7 +8,8 @@ UPDATE units SET parent = NULL, parent_slot = NULL WHERE parent < 0;
 CREATE OR REPLACE TABLE timings AS
 SELECT
     dataset, method, repeat, fold,
-    sum(fit_seconds) AS fit_seconds, sum(tune_seconds) AS tune_seconds, sum(predict_seconds) AS predict_seconds
+    sum(fit_seconds) AS fit_seconds, coalesce(sum(tune_seconds), 0) AS tune_seconds,
+    sum(predict_seconds) AS predict_seconds
 FROM timings
 GROUP BY dataset, method, repeat, fold
 ORDER BY min(rowid);

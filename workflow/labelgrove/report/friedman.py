@@ -14,30 +14,24 @@ class Friedman(NamedTuple):
     critical_difference: float
 
 
-def friedman(scores: np.ndarray) -> Friedman:
+def ranks_of(scores: np.ndarray) -> np.ndarray:
     """`scores` is data sets x methods, and higher is better. Rank 1 is the best; ties share their ranks."""
-    # Imported here because most reports have too few data sets to pay for it.
-    from scipy.special import chdtrc
+    from scipy import stats  # it is slow to import, and a report on one data set does not need it
 
-    n, k = scores.shape
-    own, other = scores[:, :, None], scores[:, None, :]
-    ranks = (other > own).sum(axis=2) + ((other == own).sum(axis=2) + 1) / 2
+    return stats.rankdata(-scores, axis=1)
+
+
+def friedman(scores: np.ndarray) -> Friedman:
+    """Unlike scipy's `friedmanchisquare`, this also takes two methods, and methods that always tie."""
+    from scipy import stats
+
+    (n, k), ranks = scores.shape, ranks_of(scores)
     centred = ranks - (k + 1) / 2
     # Dividing by the ranks' observed variance corrects for ties.
     variance = (centred**2).sum()
-    statistic = (k - 1) * (centred.sum(axis=0) ** 2).sum() / variance if variance else 0.0
-    difference = _range_quantile(k) * np.sqrt(k * (k + 1) / (12 * n))
-    return Friedman(ranks.mean(axis=0), float(statistic), float(chdtrc(k - 1, statistic)), float(difference))
-
-
-def _range_quantile(k: int) -> float:
-    """The 1 − α quantile of the range of k standard normals. scipy.stats has it, but imports slowly."""
-    from scipy.special import ndtr
-
-    z, widths = np.linspace(-8, 8, 161), np.linspace(2, 9, 701)
-    within = (ndtr(z) - ndtr(z - widths[:, None])) ** (k - 1)
-    probability = k * np.trapezoid(within * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi), z)
-    return float(np.interp(1 - ALPHA, probability, widths))
+    statistic = float((k - 1) * (centred.sum(axis=0) ** 2).sum() / variance if variance else 0)
+    difference = stats.studentized_range.ppf(1 - ALPHA, k, np.inf) * np.sqrt(k * (k + 1) / (12 * n))
+    return Friedman(ranks.mean(axis=0), statistic, float(stats.chi2.sf(statistic, k - 1)), float(difference))
 
 
 def cliques(sorted_ranks: list[float], critical_difference: float) -> list[tuple[int, int]]:

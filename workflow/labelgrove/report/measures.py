@@ -33,6 +33,12 @@ class Measure:
     better: int = 0  # 1 if higher is better, -1 if lower is, 0 if neither
     places: Callable[[float], int] = share
 
+    @property
+    def phrase(self) -> str:
+        """The title as it is written within a sentence."""
+        keeps_capital = self.title.startswith(("Hamming", "Jaccard")) or not self.title[1:2].islower()
+        return self.title if keeps_capital else self.title[0].lower() + self.title[1:]
+
     def format(self, value: float) -> str:
         return f"{value:,.{self.places(value)}f}"
 
@@ -72,6 +78,9 @@ METRICS = {
     **_at_k("psp", "PSP", PROPENSITY),
     **_at_k("psndcg", "PSnDCG", PROPENSITY),
 }
+
+# What the page's cards and the console show, unless the config asks for other metrics.
+SUMMARY = ("micro_f1", "macro_f1", "precision_at_1")
 
 MEASURES = {
     **METRICS,

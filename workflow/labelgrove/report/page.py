@@ -1,6 +1,7 @@
 """Write report.html, with its tables and figures as files beside it."""
 
 import shutil
+from base64 import b64encode
 from collections import Counter
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from labelgrove.report.results import Results, Row, open_results
 from labelgrove.report.section import Section
 from labelgrove.report.sections.across import across_sets
 from labelgrove.report.sections.answer import answer, teaser
-from labelgrove.report.sections.auto import auto_choices
 from labelgrove.report.sections.calibration import calibration
+from labelgrove.report.sections.choices import auto_choices, tuning
 from labelgrove.report.sections.data import data_sets
 from labelgrove.report.sections.labels import labels
 from labelgrove.report.sections.provenance import provenance
@@ -42,12 +43,13 @@ def write_report(database: Path, folder: Path) -> None:
         lstrip_blocks=True,
     )
     templates.globals["files"] = files
+    templates.filters["base64"] = lambda content: b64encode(content).decode()
     html = templates.get_template("page.html").render(page=page)
     for subfolder in (folder / "tables", folder / "figures"):
         shutil.rmtree(subfolder, ignore_errors=True)
         subfolder.mkdir(parents=True)
-    for path, text in {**files, "report.html": html}.items():
-        (folder / path).write_text(text, encoding="utf-8", newline="")
+    for path, content in {**files, "report.html": html}.items():
+        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _outline(results: Results) -> list[Section]:
@@ -67,7 +69,8 @@ def _outline(results: Results) -> list[Section]:
 
 def _of_dataset(results: Results, dataset: Row) -> list[Section]:
     return [
-        build(results, dataset) for build in (accuracy, cost, labels, router, auto_choices, calibration, tree)
+        build(results, dataset)
+        for build in (accuracy, cost, labels, router, tuning, auto_choices, calibration, tree)
     ]
 
 
@@ -80,12 +83,12 @@ def _name_parts(page: Section) -> None:
         part.name = name if (repeat := seen[type(part), name]) == 1 else f"{name}_{repeat}"
 
 
-def _exports(page: Section) -> dict[str, str]:
-    files = {}
+def _exports(page: Section) -> dict[str, str | bytes]:
+    files: dict[str, str | bytes] = {}
     for part in page.parts():
         if isinstance(part, Table):
             files[f"tables/{part.name}.csv"] = part.to_csv()
             files[f"tables/{part.name}.tex"] = part.to_latex()
         elif isinstance(part, Figure):
-            files[f"figures/{part.name}.svg"] = part.to_svg()
+            files[f"figures/{part.name}.svg"], files[f"figures/{part.name}.pdf"] = part.export()
     return files

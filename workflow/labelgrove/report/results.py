@@ -1,5 +1,6 @@
 """A read-only view of results.duckdb, in the shapes that the report asks for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +10,10 @@ from typing import NamedTuple
 
 import duckdb
 
-from labelgrove.report.measures import MEASURES
+from labelgrove.report.measures import MEASURES, METRICS, measure
 
 QUERIES = Path(__file__).with_name("queries")
-HEADLINE = "micro_f1"
+DEFAULT_METRIC = "micro_f1"  # every trial has it
 
 
 class Score(NamedTuple):
@@ -31,17 +32,31 @@ class Results:
         self._connection = connection
         self._by_dataset: dict[str, dict[str, list[Row]]] = {}
         self.methods = {row.name: row for row in self.select(_read("sweep_lines"))}
-        self.scores = {
-            (row.dataset, row.method, row.measure): Score(row.mean, row.sd, row.trials)
-            for row in self.select(_read("scores"))
-        }
+        self.scores: dict[tuple[str, str, str], Score] = {}
+        self.new_row_scores: dict[tuple[str, str, str], Score] = {}  # without the repeated test rows
+        for row in self.select(_read("scores")):
+            scores = self.new_row_scores if row.new_rows else self.scores
+            scores[row.dataset, row.method, row.measure] = Score(row.mean, row.sd, row.trials)
         self.datasets = [row for row in self.select(_read("datasets")) if self.methods_on(row)]
         self.published = {
             (row.dataset, row.method, row.metric): Published(row.value, row.sd)
             for row in self.select("FROM published")
         }
         present = dict.fromkeys(name for _, _, name in self.scores)
-        self.measures = [name for name in {**MEASURES, **present} if name in present]
+        self.asked = list(dict.fromkeys(self.provenance("metric")))  # the config's report.metrics
+        self.wanted_first = self.asked or self.provenance("tagger_metric")
+        # A metric that was left out of some data set cannot lead the page.
+        self.headline = next(filter(self._everywhere, self.wanted_first), DEFAULT_METRIC)
+        shown = self.metrics() if self.asked else list(METRICS)
+        shown += [name for name in {**MEASURES, **present} if name not in METRICS]
+        self.measures = [name for name in shown if name in present]
+
+    def _everywhere(self, name: str) -> bool:
+        return all(self.methods_on(row, name) == self.methods_on(row) for row in self.datasets)
+
+    def metrics(self, *defaults: str) -> list[str]:
+        """The leading metric, and then those that the config asks for, or else `defaults`."""
+        return list(dict.fromkeys([self.headline, *(self.asked or defaults)]))
 
     def select(self, sql: str) -> list[Row]:
         cursor = self._connection.execute(sql)
@@ -63,19 +78,30 @@ class Results:
     def provenance(self, key: str) -> list[str]:
         return [row.value for row in self.select("FROM provenance") if row.key == key]
 
-    def score(self, dataset: Row, method: str, measure: str = HEADLINE) -> Score:
-        return self.scores[dataset.dataset, method, measure]
+    def score(self, dataset: Row, method: str, name: str | None = None) -> Score:
+        return self.scores[dataset.dataset, method, name or self.headline]
 
-    def methods_on(self, dataset: Row, measure: str = HEADLINE) -> list[str]:
+    def methods_on(self, dataset: Row, name: str = DEFAULT_METRIC) -> list[str]:
         """The methods that have this measure on this data set, in the config's order."""
-        return [method for method in self.methods if (dataset.dataset, method, measure) in self.scores]
+        return [method for method in self.methods if (dataset.dataset, method, name) in self.scores]
 
-    def common_methods(self) -> list[str]:
-        return [name for name in self.methods if all(name in self.methods_on(row) for row in self.datasets)]
+    def datasets_with(self, name: str) -> list[Row]:
+        return [dataset for dataset in self.datasets if self.methods_on(dataset, name)]
 
-    def ranking(self, dataset: Row) -> list[str]:
-        """The methods that ran on this data set, best first."""
-        return sorted(self.methods_on(dataset), key=lambda method: -self.score(dataset, method).mean)
+    def common_methods(self, name: str = DEFAULT_METRIC) -> list[str]:
+        """The methods that ran on every data set, and have this measure wherever any method has it."""
+        needed = [set(self.methods_on(row)) for row in self.datasets]
+        needed += [set(self.methods_on(row, name)) for row in self.datasets_with(name)]
+        return [method for method in self.methods if all(method in methods for methods in needed)]
+
+    def merit(self, dataset: Row, method: str, name: str | None = None) -> float:
+        """The mean of a measure, with the sign that makes higher better."""
+        return measure(name or self.headline).better * self.score(dataset, method, name).mean
+
+    def ranking(self, dataset: Row, name: str | None = None) -> list[str]:
+        """The methods that have this measure on this data set, best first."""
+        methods = self.methods_on(dataset, name or self.headline)
+        return sorted(methods, key=lambda method: -self.merit(dataset, method, name))
 
     def best_of_each_line(self, dataset: Row) -> list[str]:
         """The methods on this data set, with each line of a sweep cut down to its best."""
@@ -90,4 +116,10 @@ def _read(query: str) -> str:
 @contextmanager
 def open_results(database: Path) -> Iterator[Results]:
     with duckdb.connect(database, read_only=True, config={"threads": 1}) as connection:
+        # A database from an earlier release lacks some tables, which are then read as empty.
+        present = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
+        schema = QUERIES.with_name("schema.sql").read_text(encoding="utf-8")
+        for name, columns in re.findall(r"CREATE TABLE (\w+) (.*?);", schema, re.DOTALL):
+            if name not in present:
+                connection.execute(f"CREATE TEMP TABLE {name} {columns}")
         yield Results(connection)

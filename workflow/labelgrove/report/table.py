@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from labelgrove.report.escape import latex, spreadsheet_safe
+from labelgrove.report.escape import latex, latex_fallbacks, spreadsheet_safe
 from labelgrove.report.measures import share, small_share
 from labelgrove.report.results import Published
 
@@ -90,12 +90,15 @@ class Table:
         caption = f"{self.scope}: {self.title}." if self.scope else f"{self.title}."
         if self.has_published:
             caption += " Published figures are in parentheses."
-        alignment = "".join("r" if numeric else "l" for numeric in self.numeric)
+        caption = latex(caption)
+        alignment = "".join(map(_latex_alignment, zip(*self.rows, strict=True)))
         lines = [
             r"% Needs \usepackage{booktabs,graphicx}. The table shrinks if it is wider than the line.",
             r"\begin{table}",
+            *latex_fallbacks("".join([caption, header, *body])),
             r"\centering",
-            rf"\caption{{{latex(caption)}}}",
+            rf"\caption{{{caption}}}",
+            rf"\label{{tab:{self.name}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{alignment}}}",
             *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
@@ -113,6 +116,12 @@ def _csv_fields(cell: Cell) -> list[str]:
     if cell.published and cell.published.value is None:
         fields[2] = GAVE_UP
     return fields
+
+
+def _latex_alignment(column: Sequence[Cell]) -> str:
+    if any(isinstance(cell, Number) for cell in column):
+        return "r"
+    return r"p{0.7\linewidth}" if any(isinstance(cell, str) and len(cell) > 80 for cell in column) else "l"
 
 
 def _latex_cell(cell: Cell) -> str:

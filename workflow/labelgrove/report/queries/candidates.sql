@@ -1,4 +1,4 @@
--- One row per candidate of a method's inner search, over the trials that scored it, best first.
+-- One row per candidate of a method's inner search, over the trials that scored it, highest score first.
 SELECT
     dataset,
     method,

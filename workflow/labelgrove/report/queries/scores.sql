@@ -1,4 +1,5 @@
 -- One row per measure (metric, diagnostic or time) of a method on a data set, over its trials.
+-- Where test rows repeat training rows, a metric has a second row, with `new_rows` set, that leaves them out.
 WITH times AS (
     UNPIVOT (
         SELECT
@@ -11,22 +12,32 @@ WITH times AS (
     INTO NAME measure VALUE value
 ),
 
+-- A mean over only some folds would pass for the mean over all, so such a metric is left out.
+complete_metrics AS (
+    FROM metrics
+    QUALIFY count(*) OVER (PARTITION BY dataset, method, metric)
+        = count(DISTINCT (repeat, fold)) OVER (PARTITION BY dataset, method)
+),
+
 measured AS (
-    SELECT dataset, method, repeat, fold, metric AS measure, value FROM metrics
+    SELECT dataset, method, repeat, fold, metric AS measure, value, false AS new_rows FROM complete_metrics
     UNION ALL
-    SELECT dataset, method, repeat, fold, name, value FROM diagnostics
+    SELECT dataset, method, repeat, fold, metric, value, true FROM new_row_metrics
     UNION ALL
-    SELECT dataset, method, repeat, fold, measure, value FROM times
+    SELECT dataset, method, repeat, fold, name, value, false FROM diagnostics
+    UNION ALL
+    SELECT dataset, method, repeat, fold, measure, value, false FROM times
 )
 
 SELECT
     dataset,
     method,
     measure,
+    new_rows,
     avg(value ORDER BY repeat, fold) AS mean,
     stddev_samp(value ORDER BY repeat, fold) AS sd,
     list(value ORDER BY repeat, fold) AS trials
 FROM measured
 WHERE isfinite(value)
-GROUP BY dataset, method, measure
+GROUP BY dataset, method, measure, new_rows
 ORDER BY measure

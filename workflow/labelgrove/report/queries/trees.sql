@@ -1,10 +1,9 @@
--- One row per HOMER method: the tree of its first trial as JSON. Nodes are parallel lists, and `homes` gives,
--- for each of `labels`, the node that predicts it directly.
+-- One row per method whose units form a tree: the tree of its first trial as JSON. Nodes are parallel
+-- lists, and `homes` gives, for each of `labels`, the node that predicts it directly.
 WITH first_trials AS (
     SELECT DISTINCT ON (dataset, method) dataset, method, repeat, fold
-    FROM metrics
-    JOIN methods USING (method)
-    WHERE kind = 'homer'
+    FROM units
+    QUALIFY bool_or(parent IS NOT NULL) OVER (PARTITION BY dataset, method)
     ORDER BY repeat, fold
 ),
 

@@ -5,7 +5,7 @@ WITH worst AS (
     GROUP BY dataset, method
 )
 
-SELECT dataset, method, name, rows, tp, fp, fn, f1
+SELECT dataset, method, name, tp, fp, fn, f1
 FROM worst
 JOIN label_totals USING (dataset, method, label)
 JOIN labels USING (dataset, label)

@@ -1,33 +1,35 @@
-"""Every measure over all the data sets, for the methods that ran on all of them."""
+"""Every measure over all the data sets, with a gap where a method did not run."""
 
 from statistics import fmean
 
+import numpy as np
+
 from labelgrove.report import measures
 from labelgrove.report.figure import Figure, look, scale, shorten
-from labelgrove.report.measures import measure
-from labelgrove.report.results import HEADLINE, Published, Results
+from labelgrove.report.friedman import ranks_of
+from labelgrove.report.measures import METRICS, measure
+from labelgrove.report.results import Published, Results
 from labelgrove.report.section import Section
 from labelgrove.report.sections.scores import compared
 from labelgrove.report.table import Cell, Number, Table, mark_best
 
-DRAWN = (HEADLINE, "macro_f1", "total_seconds")
-MAIN = (*DRAWN, "untuned_seconds")
 FEW_METHODS = 8
 
 
 def across_sets(results: Results) -> Section:
-    methods = results.common_methods()
-    if not methods or not results.datasets:
-        return Section("Across data sets", [])
     names = [name for name in results.measures if measure(name).group != measures.MEMBERS]
-    tables = {name: _table(results, methods, name) for name in names}
-    few = len(methods) <= FEW_METHODS
-    shown = [name for name in tables if name in MAIN or (few and tables[name].has_published)]
-    figures = [_dots(results, methods, name) for name in DRAWN if few]
+    tables = {name: _table(results, name) for name in names}
+    few = len(results.methods) <= FEW_METHODS
+    drawn = [name for name in [*results.metrics("micro_f1", "macro_f1"), "total_seconds"] if name in tables]
+    shown = drawn + [
+        name
+        for name, table in tables.items()
+        if name not in drawn and (name == "untuned_seconds" or (few and table.has_published))
+    ]
     return Section(
         "Across data sets",
         [
-            [*figures],
+            [_dots(results, name) for name in drawn if few],
             [tables[name] for name in shown],
             Section(
                 "All other measures", [[tables[name] for name in tables if name not in shown]], folded=True
@@ -36,26 +38,35 @@ def across_sets(results: Results) -> Section:
     )
 
 
-def _table(results: Results, methods: list[str], name: str) -> Table:
-    methods = [
-        method
-        for method in methods
-        if any(method in results.methods_on(row, name) for row in results.datasets)
-    ]
-    titles = [dataset.title for dataset in results.datasets]
-    grid = [compared(results, dataset, methods, name) for dataset in results.datasets]
-    if measure(name).group in (measures.ACCURACY, measures.RECALL, measures.RANKING):
-        titles.append("Mean")
-        grid.append([_mean(list(filter(None, column))) for column in zip(*grid, strict=True)])
-        mark_best(grid[-1], measure(name).better)
+def _methods_with(results: Results, name: str) -> list[str]:
+    found = {method for dataset in results.datasets for method in results.methods_on(dataset, name)}
+    return [method for method in results.methods if method in found]
 
-    # The longer side runs down the page.
-    corner, across, down = "Data set", methods, titles
-    if len(methods) > max(len(titles), 4):
-        corner, across, down = "Method", titles, methods
-        grid = [list(column) for column in zip(*grid, strict=True)]
-    rows: list[list[Cell]] = [[title, *cells] for title, cells in zip(down, grid, strict=True) if any(cells)]
-    return Table(measure(name).title, [corner, *across], rows)
+
+def _table(results: Results, name: str) -> Table:
+    datasets, methods = results.datasets_with(name), _methods_with(results, name)
+    common = results.common_methods(name)
+    lines = [(dataset.title, compared(results, dataset, methods, name)) for dataset in datasets]
+    if common and name in METRICS:
+        columns = zip(methods, *(cells for _, cells in lines), strict=True)
+        means = [_mean(column) if method in common else None for method, *column in columns]
+        mark_best(means, measure(name).better)
+        lines.append(("Mean", means))
+    if len(common) > 1 and measure(name).better:
+        merits = np.array([[results.merit(row, method, name) for method in common] for row in datasets])
+        mean_ranks = dict(zip(common, ranks_of(merits).mean(axis=0).tolist(), strict=True))
+        ranks = [Number(mean_ranks[method], lambda _: 2) if method in common else None for method in methods]
+        mark_best(ranks, -1)
+        lines.append(("Mean rank", ranks))
+
+    header = ["Data set", *methods]
+    rows: list[list[Cell]] = [[title, *cells] for title, cells in lines]
+    if len(methods) > max(len(lines), 4):  # the longer side runs down the page
+        header = ["Method", *(title for title, _ in lines)]
+        rows = [[method, *(cells[place] for _, cells in lines)] for place, method in enumerate(methods)]
+    gaps = len(lines) > len(datasets) and common != methods
+    note = "Means and ranks are of the methods that ran on every data set." if gaps else ""
+    return Table(measure(name).title, header, rows, note)
 
 
 def _mean(column: list[Number]) -> Number:
@@ -65,16 +76,18 @@ def _mean(column: list[Number]) -> Number:
     return Number(fmean(cell.value for cell in column), column[0].places, published=published)
 
 
-def _dots(results: Results, methods: list[str], name: str) -> Figure:
+def _dots(results: Results, name: str) -> Figure:
+    methods = _methods_with(results, name)
     titles = [shorten(dataset.title, 22) for dataset in results.datasets]
     left = 12 + 4.8 * max(map(len, titles))
     figure = Figure(f"{measure(name).title} by data set", height=max(110, 17 * len(titles)), left=left)
     everything = []
     for place, method in enumerate(methods):
-        means = [results.score(dataset, method, name).mean for dataset in results.datasets]
+        scores = [results.scores.get((dataset.dataset, method, name)) for dataset in results.datasets]
+        means = [score.mean for score in scores if score]
         # Each method has its own height within a row, so that equal scores do not hide each other.
         offset = 0.5 * ((place + 0.5) / len(methods) - 0.5)
-        rows = [row + offset for row in range(len(titles))]
+        rows = [row + offset for row, score in enumerate(scores) if score]
         figure.line(method, means, rows, linestyle="none", **look(results, method))
         everything += means
     figure.axes.set_yticks(range(len(titles)), titles)

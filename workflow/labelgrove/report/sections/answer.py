@@ -3,17 +3,15 @@
 from collections import Counter
 from typing import NamedTuple
 
-from labelgrove.report.measures import amount, measure
-from labelgrove.report.results import HEADLINE, Results, Row
+from labelgrove.report.caveats import left_out, repeated_rows
+from labelgrove.report.measures import METRICS, SUMMARY, Measure, amount, count, measure
+from labelgrove.report.results import Results, Row
 from labelgrove.report.section import Block, Section, Widget
+from labelgrove.report.sections.data import splits
+from labelgrove.report.sections.scores import compared
 from labelgrove.report.table import Cell, Number, Table
 
-CARDS = {
-    HEADLINE: "Best micro-F1",
-    "macro_f1": "Best macro-F1",
-    "precision_at_1": "Best P@1",
-    "total_seconds": "Fastest, in CPU seconds",
-}
+MOST_CARDS = 5
 OPTIMISTIC = "The best of a sweep is picked on the test rows, so its score is a little optimistic."
 
 
@@ -22,12 +20,14 @@ class Contender(NamedTuple):
     score: Number
     trials: list[float]
     seconds: Number
+    metric: Measure
 
     def lead(self, other: "Contender") -> Number:
-        return Number(self.score.value - other.score.value)
+        return Number(abs(self.score.value - other.score.value), self.metric.places)
 
     def trials_won(self, other: "Contender") -> str:
-        won = sum(ours > theirs for ours, theirs in zip(self.trials, other.trials, strict=True))
+        pairs = zip(self.trials, other.trials, strict=True)
+        won = sum(self.metric.better * (ours - theirs) > 0 for ours, theirs in pairs)
         return f"{won} of {len(self.trials)}"
 
 
@@ -36,9 +36,9 @@ def answer(results: Results) -> Section:
     if len(results.datasets) == 1:
         blocks = [_one_set(results, results.datasets[0]), _protocol(results)]
     elif results.datasets:
-        blocks = [*_many_sets(results), _protocol(results)]
+        blocks = [*_many_sets(results), _repeats(results), _protocol(results)]
     notes = [f"{row.dataset} was not run: {row.reason}" for row in results.select("FROM skipped")]
-    notes += results.provenance("note")
+    notes += [*left_out(results, results.metrics(*METRICS)), *results.provenance("note")]
     return Section("Summary", [*blocks, Widget("notes", {"notes": notes}) if notes else None])
 
 
@@ -50,20 +50,20 @@ def _podium(results: Results, dataset: Row, field: list[str]) -> list[Contender]
     """The best method and its closest rival, which is from another line than the winner's if there is one."""
     best, *others = [method for method in results.ranking(dataset) if method in field]
     rivals = [method for method in others if results.methods[method].line != results.methods[best].line]
-    podium = []
+    podium, metric = [], measure(results.headline)
     for method in [best, *(rivals or others)[:1]]:
         score, seconds = results.score(dataset, method), results.score(dataset, method, "total_seconds")
-        podium.append(
-            Contender(method, Number(score.mean, sd=score.sd), score.trials, Number(seconds.mean, amount))
-        )
+        mean = Number(score.mean, metric.places, score.sd)
+        podium.append(Contender(method, mean, score.trials, Number(seconds.mean, amount), metric))
     return podium
 
 
 def _one_set(results: Results, dataset: Row) -> Widget:
     methods = results.methods_on(dataset)
     best, *rivals = _podium(results, dataset, methods)
-    claim = "the best micro-F1:" if rivals else "a micro-F1 of"
-    lead = f"On the {dataset.title} data set, {best.name} has {claim} {best.score.text}."
+    phrase = best.metric.phrase
+    claim = f"{best.name} has the best {phrase}:" if rivals else f"the {phrase} of {best.name} is"
+    lead = f"On the {dataset.title} data set, {claim} {best.score.text}."
     detail = f"It fits and predicts in {best.seconds.text} CPU seconds."
     if rivals:
         rival = rivals[0]
@@ -77,18 +77,22 @@ def _one_set(results: Results, dataset: Row) -> Widget:
         detail += f" Tuning takes {tuning.mean / best.seconds.value:.0%} of its time."
     if results.methods[best.name].axis:
         detail += f" {OPTIMISTIC}"
-    cards = [(title, *_top(results, dataset, name)) for name, title in CARDS.items() if rivals]
-    return Widget("answer", {"lead": lead, "detail": detail, "cards": cards})
+    names = [name for name in results.metrics(*SUMMARY) if results.methods_on(dataset, name)]
+    titles = {name: f"Best {measure(name).phrase}" for name in names[:MOST_CARDS]}
+    titles["total_seconds"] = "Fastest, in CPU seconds"
+    cards = [(title, *_top(results, dataset, name)) for name, title in titles.items() if rivals]
+    caveat = repeated_rows(results, dataset)
+    return Widget("answer", {"lead": lead, "detail": detail, "caveat": caveat, "cards": cards})
 
 
 def _top(results: Results, dataset: Row, name: str) -> tuple[str, Number]:
-    scores = {method: results.score(dataset, method, name) for method in results.methods_on(dataset)}
-    top = max(scores, key=lambda method: measure(name).better * scores[method].mean)
-    return top, Number(scores[top].mean, measure(name).places, scores[top].sd)
+    top = results.ranking(dataset, name)[0]
+    score = results.score(dataset, top, name)
+    return top, Number(score.mean, measure(name).places, score.sd)
 
 
 def _many_sets(results: Results) -> list[Block]:
-    common = results.common_methods()
+    common, metric = results.common_methods(), measure(results.headline)
     field = common if len(common) > 1 else list(results.methods)
     wins: Counter[str] = Counter()
     rows: list[list[Cell]] = []
@@ -101,17 +105,20 @@ def _many_sets(results: Results) -> list[Block]:
         rows.append([dataset.title, best.name, best.score, best.seconds, *versus])
         means = {method: results.score(dataset, method).mean for method in results.ranking(dataset)}
         wins.update(method for method in field if means.get(method) == best.score.value)
-        outsider, highest = next(iter(means.items()))
-        if highest > best.score.value:
+        outsider, mean = next(iter(means.items()))
+        if mean != best.score.value:
             outsiders.append(outsider)
             remarks.append(
-                f"On {dataset.title}, {outsider} scores higher ({highest:.3f}) but did not run on every set."
+                f"On {dataset.title}, {outsider} scores {'higher' if metric.better > 0 else 'lower'}"
+                f" ({metric.format(mean)}) but did not run on every set."
             )
 
     most = max(wins.values())
     leaders = [name for name in wins if wins[name] == most]
     subject = f"{leaders[0]} has" if len(leaders) == 1 else f"{' and '.join(leaders)} each have"
-    lead = f"{subject} the best micro-F1 on {most} of {len(rows)} data sets."
+    lead = f"{subject} the best {metric.phrase} on {most} of {len(rows)} data sets."
+    if outsiders:
+        lead = f"Of the methods that ran on every data set, {lead}"
     sentences = [f"{name} is best on {n}." for name, n in wins.most_common() if n < most]
     if wins.total() > len(rows):
         sentences.append("A tie counts for each method in it.")
@@ -120,7 +127,7 @@ def _many_sets(results: Results) -> list[Block]:
     header = [
         "Data set",
         "Best",
-        "Micro-F1",
+        metric.title,
         "Time (s)",
         "Runner-up",
         "Lead",
@@ -128,7 +135,31 @@ def _many_sets(results: Results) -> list[Block]:
         "Runner-up time (s)",
     ]
     table = Table("Best method on each data set", header, rows, "Time is to fit and predict.")
-    return [Widget("answer", {"lead": lead, "detail": " ".join(sentences + remarks), "cards": []}), table]
+    detail, caveat = " ".join(sentences + remarks), ""
+    if affected := sum(bool(results.rows("repeats", dataset)) for dataset in results.datasets):
+        caveat = f"On {affected} of {len(rows)} data sets, some test rows repeat a training row."
+        caveat += " The second table gives the scores without them."
+    return [Widget("answer", {"lead": lead, "detail": detail, "caveat": caveat, "cards": []}), table]
+
+
+def _repeats(results: Results) -> Table:
+    name, title = results.headline, measure(results.headline).title
+    rows: list[list[Cell]] = []
+    for dataset in results.datasets:
+        for counts in results.rows("repeats", dataset):
+            best = results.ranking(dataset)[0]
+            scores = [compared(results, dataset, [best], name, new_rows)[0] for new_rows in (False, True)]
+            rows.append(
+                [
+                    dataset.title,
+                    Number(counts.test_rows, count),
+                    Number(counts.repeated, count),
+                    best,
+                    *scores,
+                ]
+            )
+    header = ["Data set", "Test rows", "Repeated", "Best", title, f"{title} without them"]
+    return Table("Test rows that repeat a training row", header, rows, "Counts are summed over the trials.")
 
 
 def _protocol(results: Results) -> str:
@@ -137,6 +168,7 @@ def _protocol(results: Results) -> str:
     if counts != [1]:
         trials = " or ".join(map(str, counts))
         text = f"Figures are the mean ± sd over {trials} trials; a trial is one fold of one repeat."
+    text += splits(results)
     text += " Times are CPU seconds per trial, and the best figure of a comparison is bold."
     cited = results.select("SELECT DISTINCT source FROM published WHERE source <> '' ORDER BY source")
     if cited:

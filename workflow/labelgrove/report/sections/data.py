@@ -1,5 +1,8 @@
-"""The data sets' statistics."""
+"""The data sets' statistics, and how they were split."""
 
+from collections import defaultdict
+
+from labelgrove.report.escape import listing
 from labelgrove.report.measures import count, share, small_share
 from labelgrove.report.results import Results, Row
 from labelgrove.report.section import Section
@@ -15,6 +18,25 @@ COLUMNS = {
     "density": ("Density", small_share),
     "distinct_labelsets": ("Distinct labelsets", count),
 }
+SPLITS = {
+    "random": "rows are assigned to folds at random",
+    "repeats together": "rows are assigned to folds at random, with repeated rows in one fold",
+    "groups": "the rows of a group share a fold",
+    "fold_column": "the folds are given by a column of the data",
+    "time": "each fold trains on earlier rows and tests on those that follow",
+    "given": "the training and test rows are given",
+}
+
+
+def splits(results: Results) -> str:
+    """How each data set was split into training and test rows."""
+    titles = defaultdict(list)
+    for dataset in results.datasets:
+        if dataset.split:
+            titles[SPLITS[dataset.split]].append(dataset.title)
+    if len(titles) == 1:
+        return "".join(f" {words.capitalize()}." for words in titles)
+    return "".join(f" On {listing(names)}, {words}." for words, names in titles.items())
 
 
 def data_sets(results: Results) -> Section:

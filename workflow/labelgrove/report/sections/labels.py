@@ -28,11 +28,11 @@ def _by_frequency(results: Results, dataset: Row) -> Figure | None:
 def _worst(results: Results, dataset: Row) -> Table:
     best = results.ranking(dataset)[0]
     rows: list[list[Cell]] = [
-        [row.name, Number(row.f1), *(Number(n, count) for n in (row.rows, row.tp, row.fn, row.fp))]
+        [row.name, Number(row.f1), *(Number(n, count) for n in (row.tp + row.fn, row.tp, row.fn, row.fp))]
         for row in results.rows("worst_labels", dataset)
         if row.method == best
     ]
     note = f"For {best}, summed over the trials. Of labels that tie, the most frequent comes first."
     return Table(
-        "Worst labels", ["Label", "F1", "Rows", "Found", "Missed", "False"], rows, note, dataset.title
+        "Worst labels", ["Label", "F1", "Test rows", "Found", "Missed", "False"], rows, note, dataset.title
     )

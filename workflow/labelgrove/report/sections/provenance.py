@@ -4,8 +4,8 @@ from labelgrove.report.results import Results
 from labelgrove.report.section import Section, Widget
 from labelgrove.report.table import Table
 
-SHOWN_ELSEWHERE = ("title", "note", "config", "command")
-FACTS = {"seed": "Seed", "tagger": "Saved tagger"}
+SHOWN_ELSEWHERE = ("title", "note", "config", "command", "metric")
+FACTS = {"seed": "Seed", "tagger": "Saved tagger", "tagger_metric": "Tagger's metric"}
 
 
 def provenance(results: Results) -> Section:
@@ -25,11 +25,14 @@ def provenance(results: Results) -> Section:
     methods = [
         [row.method, row.kind, row.settings] for row in results.select("FROM methods ORDER BY position")
     ]
-    configs = [Widget("code", {"text": text}) for text in results.provenance("config")]
+    commands = results.provenance("command")
+    configs = [
+        Widget("config", {"text": text, "commands": commands}) for text in results.provenance("config")
+    ]
     return Section(
         "Provenance",
         [
-            Widget("facts", {"commands": results.provenance("command"), "facts": facts}),
+            Widget("facts", {"commands": commands, "facts": facts}),
             Section(
                 "Data hashes", [Table("Input files", ["Data set", "File", "SHA-256"], files)], folded=True
             ),

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from labelgrove.report.escape import listing
 from labelgrove.report.figure import Figure, look, shorten
 from labelgrove.report.friedman import ALPHA, Friedman, cliques, friedman
-from labelgrove.report.measures import amount, measure, small_share
-from labelgrove.report.results import HEADLINE, Results
-from labelgrove.report.section import Section
+from labelgrove.report.measures import Measure, amount, measure, small_share
+from labelgrove.report.results import Results
+from labelgrove.report.section import Section, Widget
 from labelgrove.report.table import Cell, Number, Table
 
 # With fewer data sets, the test's chi-squared approximation is poor and it can detect almost nothing.
@@ -14,15 +15,15 @@ FEWEST_SETS = 5
 
 
 def ranks(results: Results) -> Section:
-    methods, n_sets = results.common_methods(), len(results.datasets)
-    if n_sets < FEWEST_SETS or len(methods) < 2:
-        return Section("Significance", [])
     rows: list[list[Cell]] = []
-    figures = []
-    for name in (HEADLINE, "macro_f1"):
-        means = [[results.score(row, method, name).mean for method in methods] for row in results.datasets]
-        test = friedman(np.array(means))
-        figures.append(_diagram(results, methods, measure(name).title, test))
+    figures, verdicts = [], []
+    for name in results.metrics("micro_f1", "macro_f1"):
+        methods, datasets = results.common_methods(name), results.datasets_with(name)
+        if len(datasets) < FEWEST_SETS or len(methods) < 2:
+            continue
+        test = friedman(np.array([[results.merit(row, m, name) for m in methods] for row in datasets]))
+        verdicts.append(f"By {measure(name).phrase} over {len(datasets)} data sets, {_pairs(methods, test)}.")
+        figures.append(_diagram(results, methods, measure(name), test))
         rows.append(
             [
                 measure(name).title,
@@ -31,18 +32,35 @@ def ranks(results: Results) -> Section:
                 Number(test.critical_difference, amount),
             ]
         )
+    if not rows:
+        return Section("Significance", [])
+    n_methods = len(results.common_methods())
     text = (
-        f"The Friedman test asks whether the {len(methods)} methods' ranks over the {n_sets} data sets"
+        f"The Friedman test asks whether the ranks of the {n_methods} methods that ran on every data set"
         " differ by more than chance. If so, two methods differ when their mean ranks are at least the"
         f" critical difference (CD) apart, by Nemenyi's test at the {ALPHA:.0%} level."
         " A black bar joins methods that cannot be told apart."
     )
-    note = f"Degrees of freedom: {len(methods) - 1}."
+    note = f"Degrees of freedom: {n_methods - 1}."
     table = Table("Friedman test", ["Metric", "Chi-squared", "p", "CD"], rows, note)
-    return Section("Significance", [text, [*figures, table]])
+    return Section("Significance", [text, Widget("notes", {"notes": verdicts}), [*figures, table]])
 
 
-def _diagram(results: Results, methods: list[str], title: str, test: Friedman) -> Figure:
+def _pairs(methods: list[str], test: Friedman) -> str:
+    """Name the pairs of methods that differ."""
+    if test.p_value >= ALPHA:
+        return "the methods cannot be told apart"
+    ranked = sorted(zip(test.mean_ranks.tolist(), methods, strict=True))
+    claims = []
+    for rank, method in ranked:
+        if worse := [other for their, other in ranked if their - rank >= test.critical_difference]:
+            claims.append(f"{method} is better than {listing(worse)}")
+    if not claims:
+        return "the methods differ as a whole, but no pair does"
+    return f"{'; '.join(claims)}. No other pair differs"
+
+
+def _diagram(results: Results, methods: list[str], metric: Measure, test: Friedman) -> Figure:
     order = np.argsort(test.mean_ranks, kind="stable")
     mean_ranks = test.mean_ranks[order].tolist()
     differ = test.p_value < ALPHA
@@ -50,7 +68,7 @@ def _diagram(results: Results, methods: list[str], title: str, test: Friedman) -
     names = [f"{shorten(methods[index], 26)}  {test.mean_ranks[index]:.2f}" for index in order]
     depth = len(methods) + 0.5 * len(bars) + 1.5
     figure = Figure(
-        f"{title}: critical difference",
+        f"{metric.title}: critical difference",
         f"p = {test.p_value:.2g}: the methods {'differ' if differ else 'cannot be told apart'}.",
         height=16 * depth,
         left=14 + 4.8 * max(map(len, names)),
@@ -67,6 +85,6 @@ def _diagram(results: Results, methods: list[str], title: str, test: Friedman) -
     axes.plot([1, 1 + test.critical_difference], [depth - 0.8] * 2, color="#52606d", marker="|", linewidth=1)
     axes.set_yticks([depth - 0.8, *heights], [f"CD  {test.critical_difference:.2f}", *names])
     axes.set_xticks(range(1, len(methods) + 1, 1 + len(methods) // 10))
-    axes.set(xlabel="Mean rank (1 is best)", xlim=(start, end), ylim=(0, depth))
+    axes.set(xlabel=f"Mean rank by {metric.phrase} (1 is best)", xlim=(start, end), ylim=(0, depth))
     axes.grid(False)
     return figure

@@ -24,7 +24,7 @@ def router(results: Results, dataset: Row) -> Section:
 
 def router_across_sets(results: Results) -> Section:
     """One table for all the diagnostics, since few methods have each."""
-    methods = results.common_methods()
+    methods = list(results.methods)
     columns: dict[str, Sequence[Cell]] = {}
     for name in results.measures:
         if measure(name).group == MEMBERS:

@@ -2,21 +2,19 @@
 
 from collections import defaultdict
 
-from labelgrove.report import measures
 from labelgrove.report.figure import Figure, compact, look, scale, shorten
 from labelgrove.report.measures import measure
 from labelgrove.report.results import Results, Row
 from labelgrove.report.section import Section
 
-PLOTTED = (
-    *("micro_f1", "macro_f1", "hamming_loss"),
+PLOTTED_METRICS = ("micro_f1", "macro_f1", "hamming_loss")
+PLOTTED_COSTS = (
     *("total_seconds", "fit_seconds", "predict_seconds"),
     *("classifiers_trained", "examples_processed", "classifiers_fired"),
     "untuned_seconds",
 )
-# Each sweep costs up to ten figures, so a run with many sweeps draws two for each.
+# Each sweep costs about ten figures, so a run with many sweeps draws two for each.
 MOST_FULL_SWEEPS = 4
-BRIEF = ("micro_f1", "total_seconds")
 
 
 def sweeps(results: Results) -> Section:
@@ -28,7 +26,9 @@ def sweeps(results: Results) -> Section:
     if not found:
         return Section("Sweeps", [])
 
-    names = PLOTTED if len(found) <= MOST_FULL_SWEEPS else BRIEF
+    names = [*results.metrics(*PLOTTED_METRICS), *PLOTTED_COSTS]
+    if len(found) > MOST_FULL_SWEEPS:
+        names = [results.headline, "total_seconds"]
     sections = []
     for (place, axis), methods in found.items():
         dataset = results.datasets[place]
@@ -76,8 +76,8 @@ def _curves(results: Results, dataset: Row, axis: str, swept: list[str], name: s
             figure.line(method, [min(position.values()), max(position.values())], [heights[-1]] * 2, **style)
 
     figure.axes.set(xlabel=shorten(axis, 48), ylabel=measure(name).title)
-    is_f1 = measure(name).group == measures.ACCURACY and measure(name).better > 0
-    scale(figure.axes.yaxis, heights, log_from=float("inf") if is_f1 else 6)
+    is_score = measure(name).better > 0
+    scale(figure.axes.yaxis, heights, log_from=float("inf") if is_score else 6)
     ticks = sorted(position.values())
     if not numeric:
         figure.axes.set_xticks(ticks, [shorten(value, max(6, 44 // len(ticks))) for value in values])

@@ -13,5 +13,8 @@ def tree(results: Results, dataset: Row) -> Section:
         "trees": {method: found[method] for method in results.ranking(dataset) if method in found},
         "labels": {"names": labels.names, "rows": labels.rows},
     }
-    text = "HOMER's tree from the first trial. A node is named after its most frequent labels."
+    text = (
+        "HOMER's tree from the first trial. A node is named after its most frequent labels."
+        " All counts are of that trial's training rows."
+    )
     return Section("Label tree", [text, Widget("tree", values)])

@@ -1,4 +1,5 @@
 const NAMES_SHOWN = 5;
+const MOST_MATCHES = 200; // opening the paths to more would make typing slow
 
 function element(tag, className, text) {
   return Object.assign(document.createElement(tag), { className, textContent: text });
@@ -29,7 +30,7 @@ function browse(box) {
   const [select, search, status, view] = box.querySelectorAll("select, input, output, .nodes");
   const labels = JSON.parse(box.querySelector(".labels").textContent);
   const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-  let tree;
+  let tree, marks, current, total;
 
   function fill(parent, node, path, found) {
     for (const child of node.children) {
@@ -43,7 +44,8 @@ function browse(box) {
       else details.addEventListener("toggle", () => fill(details, child, path, found), { once: true });
     }
     for (const label of node.leaves) {
-      const leaf = element("div", label === found ? "leaf found" : "leaf", `${labels.names[label]} `);
+      const leaf = element("div", found.has(label) ? "leaf found" : "leaf", `${labels.names[label]} `);
+      if (found.has(label)) marks.push({ leaf, label });
       leaf.append(element("span", "teaser", counted(labels.rows[label], "row")));
       parent.append(leaf);
     }
@@ -53,12 +55,31 @@ function browse(box) {
     const query = search.value.trim().toLowerCase();
     const name = (label) => labels.names[label].toLowerCase();
     const matches = query ? tree.byFrequency.filter((label) => name(label).includes(query)) : [];
-    const found = matches.find((label) => name(label) === query) ?? matches[0];
+    matches.sort((a, b) => (name(b) === query) - (name(a) === query));
+    const found = new Set(matches.slice(0, MOST_MATCHES));
     const path = new Set();
-    for (let at = tree.homes.get(found); at; at = at.parent) path.add(at);
-    status.textContent = query ? `${counted(matches.length, "label")} found` : "";
+    for (const label of found) {
+      for (let at = tree.homes.get(label); at; at = at.parent) path.add(at);
+    }
+    [marks, total] = [[], matches.length];
     view.replaceChildren();
     fill(view, tree.above, path, found);
+    status.textContent = query ? "0 labels found" : "";
+    goTo(marks.findIndex((mark) => mark.label === matches[0]));
+  }
+
+  // Scrolls to one of the marked labels, which are listed in the order of the page.
+  function goTo(place) {
+    if (!marks.length) return;
+    view.querySelector(".current")?.classList.remove("current");
+    current = (place + marks.length) % marks.length;
+    const { leaf } = marks[current];
+    leaf.classList.add("current");
+    const cut = total > marks.length ? `, the ${marks.length} most frequent marked` : "";
+    const steps = marks.length > 1 ? `. This is ${current + 1} of ${marks.length}; Enter goes to the next.` : "";
+    status.textContent = `${counted(total, "label")} found${cut}${steps}`;
+    view.scrollTop += leaf.getBoundingClientRect().top - view.getBoundingClientRect().top - view.clientHeight / 2;
+    leaf.scrollIntoView({ block: "nearest" });
   }
 
   function load() {
@@ -68,6 +89,7 @@ function browse(box) {
 
   select.addEventListener("change", load);
   search.addEventListener("input", draw);
+  search.addEventListener("keydown", (event) => event.key === "Enter" && goTo(current + (event.shiftKey ? -1 : 1)));
   load();
 }
 
