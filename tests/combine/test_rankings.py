@@ -3,18 +3,57 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from samples import METHODS, split
+from sklearn.metrics import label_ranking_loss
 
 import labelgrove as lg
+from labelgrove.combine import scores as rankings
+from labelgrove.combine import traversal
 from labelgrove.combine.scores import Ranking, Scores
 
 
-def test_a_ranking_keeps_each_rows_best_and_fills_up_with_unused_labels():
+@pytest.mark.parametrize("long_ranking", [0, 128], ids=["by sorting", "by insertion"])
+def test_a_ranking_keeps_each_rows_best_and_fills_up_with_unused_labels(monkeypatch, long_ranking):
+    monkeypatch.setattr(rankings, "LONG_RANKING", long_ranking)
     rng = np.random.default_rng(0)
     values = rng.random((60, 9)) * (rng.random((60, 9)) < 0.4)
     rows, labels = rng.permutation(np.argwhere(values)).T.astype(np.int32, order="C")
     ranking = Ranking.of(Scores(rows, labels, values[rows, labels]), 60, 4).completed(0.0)
     assert np.array_equal(ranking.labels, (-values).argsort(axis=1, kind="stable")[:, :4])
     assert np.array_equal(ranking.scores, -np.sort(-values)[:, :4])
+    assert np.array_equal(Ranking.of_dense(values, 4), ranking)
+
+
+@pytest.mark.parametrize("k", [3, 40])
+def test_a_tree_ranks_the_same_by_sorting_and_by_insertion(monkeypatch, k):
+    X, Y, test, _ = split(n_labels=40)
+    model = lg.HOMER(k=3, beam_width=2).fit(X, Y)
+    inserted = model.predict_top(test, k)
+    monkeypatch.setattr(traversal, "LONG_RANKING", 0)
+    np.testing.assert_allclose(model.predict_top(test, k), inserted)
+
+
+MANY = split(120, 40, n_labels=150, n_features=6, density=1, noise=1, shares=(0.12, 0.06))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        lg.AutoClassifier(),
+        lg.BinaryRelevance(calibrate=True, inner_folds=2),
+        lg.HOMER(calibrate=True, inner_folds=2),
+        lg.FastRAkEL(beta=0.3),
+        lg.FastRAkEL(beta=0.3, router="tree"),
+    ],
+    ids=repr,
+)
+def test_labels_far_down_a_ranking_keep_their_order(model):
+    X, Y, test, truth = MANY
+    scores = model.fit(X, Y).decision_function(test)
+    labels, ranked = model.predict_top(test, 150)
+    assert np.array_equal(np.take_along_axis(scores, labels, axis=1), ranked)
+    assert (np.diff(ranked) <= 0).all() and (np.diff(ranked) < 0).mean() > 0.9
+    tied_past_64 = np.where(scores < ranked[:, 63:64], 0, scores)
+    assert label_ranking_loss(truth, scores) < label_ranking_loss(truth, tied_past_64)
 
 
 @pytest.mark.parametrize("method", METHODS)

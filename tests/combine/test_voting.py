@@ -124,7 +124,7 @@ def test_diagnostics_describe_the_router_and_the_members():
         own.append(TRUTH[:, labelset].any(axis=1))
         right.append((powerset_votes(X[z], Y[z][:, labelset]) == TRUTH[:, labelset]).all(axis=1))
     selected, own, right = map(np.array, (selected, own, right))
-    found = model.model_.diagnose(as_features(TEST), as_labels(TRUTH))
+    found = model.model_.diagnose(as_features(TEST), as_labels(TRUTH), len(X))
     assert found["selected_share"] == pytest.approx(selected.mean())
     assert found["router_threat_score"] == pytest.approx((selected & own).sum() / (selected | own).sum())
     assert found["member_accuracy"] == pytest.approx(right[own].mean())

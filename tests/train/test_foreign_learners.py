@@ -80,3 +80,13 @@ def test_a_powerset_refuses_a_learner_that_does_not_classify(learner):
     X, Y, *_ = split()
     with pytest.raises(lg.ConfigError, match="classifier"):
         lg.RAkEL(learner=learner).fit(X, Y)
+
+
+@pytest.mark.parametrize("n_labels", [2, 5])
+def test_a_powerset_over_a_pairwise_svc_predicts_what_that_svc_does(n_labels):
+    X, Y, test, _ = split(n_labels=n_labels, n_test=200)
+    Y[:, 1] &= 1 - Y[:, 0]  # two labels then make three classes, and as many pairs
+    classes, y = np.unique(Y, axis=0, return_inverse=True)
+    svc = SVC(decision_function_shape="ovo")
+    model = lg.LabelPowerset(learner=svc).fit(X, Y)
+    assert (model.predict(test) == classes[svc.fit(X, y).predict(test)]).all(axis=1).mean() > 0.98

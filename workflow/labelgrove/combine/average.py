@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.scores import Ranker, Ranking, Scores, sigmoid
+from labelgrove.combine.scores import Ranking, Scorer, Scores, sigmoid
 from labelgrove.features.scaling import Scaler, unit_rows
 from labelgrove.numeric.arrays import as_features, from_pairs, with_values
+from labelgrove.numeric.bounds import require
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,11 @@ class View:
 
 
 @dataclass(frozen=True)
-class Reweighted:
+class Reweighted(Scorer):
     """A model of features that were multiplied by `importance`, in rows of unit length."""
 
     importance: np.ndarray
-    model: Ranker
+    model: Scorer
 
     @staticmethod
     def apply(importance: np.ndarray, X: sp.csr_array) -> sp.csr_array:
@@ -40,11 +41,15 @@ class Reweighted:
     def top(self, X: sp.csr_array, k: int) -> Ranking:
         return self.model.top(self.apply(self.importance, X), k)
 
+    def check(self, n_features: int, n_labels: int) -> None:
+        require(self.importance.shape == (n_features,), "importance")
+        self.model.check(n_features, n_labels)
+
 
 @dataclass(frozen=True)
-class Average:
+class Average(Scorer):
     view: View
-    members: list[Ranker]
+    members: list[Scorer]
     calibrations: list[np.ndarray]
     label_rows: np.ndarray  # how many training rows have each label
     weights: np.ndarray  # one for each column of `evidence`
@@ -58,14 +63,34 @@ class Average:
         X = self.view.transform(X)
         rankings = [member.top(X, self.depth) for member in self.members]
         labels, columns = evidence(rankings, self.calibrations, self.label_rows)
-        return reranked(labels, columns, self.weights, k)
+        best = reranked(labels, columns, self.weights, min(k, self.depth))
+        if k <= self.depth:
+            return best
+        rest = self._rest(X, best, k - self.depth)
+        return Ranking(np.hstack([best.labels, rest.labels]), np.hstack([best.scores, rest.scores]))
 
-    def above(self, X: sp.csr_array, threshold: float) -> Scores:
-        scores = self.top(X, self.depth).flat()
-        return scores.where(scores.values > threshold)
+    def check(self, n_features: int, n_labels: int) -> None:
+        require(self.label_rows.shape == (n_labels,) and 1 <= self.depth <= n_labels, "average")
+        self.view.scaler.check(n_features)
+        for member in self.members:
+            member.check(n_features, n_labels)
 
-    def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
-        return {}
+    def _rest(self, X: sp.csr_array, best: Ranking, count: int) -> Ranking:
+        """The `count` labels that follow `best`, by the members' mean probability, scaled to stay below."""
+        mean = np.zeros((X.shape[0], len(self.label_rows)))
+        rows = np.arange(X.shape[0])[:, None]
+        for member, calibration in zip(self.members, self.calibrations, strict=True):
+            labels, scores = member.top(X, self.depth + count)
+            mean[rows, labels] += _share(scores, calibration) / len(self.members)
+        mean[rows, best.labels] = -1
+        labels, scores = Ranking.of_dense(mean, count)
+        ceiling = 0.999 * best.scores[:, -1:]
+        return Ranking(labels, scores * np.minimum(1, ceiling / np.maximum(scores[:, :1], 1e-300)))
+
+
+def _share(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:
+    """A member's probabilities. The second term keeps its own order where its calibration is flat."""
+    return np.interp(scores, *calibration) * 0.998 + 0.001 * sigmoid(scores)
 
 
 def evidence(
@@ -84,9 +109,7 @@ def evidence(
     shares = []
     for ranking, calibration in zip(rankings, calibrations, strict=True):
         rows, labels, scores = ranking.flat()
-        # The second term keeps the member's own order where its calibration is flat.
-        share = np.interp(scores, *calibration) * 0.998 + 0.001 * sigmoid(scores)
-        shares.append(from_pairs(rows, labels, (n_rows, len(label_rows)), share))
+        shares.append(from_pairs(rows, labels, (n_rows, len(label_rows)), _share(scores, calibration)))
     mean = Ranking.of(Scores.of(sum(shares[1:], shares[0]) / len(shares)), n_rows, depth)
 
     rows, labels, _ = mean.flat()

@@ -7,14 +7,19 @@ import scipy.sparse as sp
 
 from labelgrove.combine import slots
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, every_pair, logit, sigmoid
-from labelgrove.plan.plan import Plan
-from labelgrove.train.units import Units
+from labelgrove.combine.unit_scorer import UnitScorer
+from labelgrove.numeric.bounds import require
 
 
 @dataclass(frozen=True)
-class Independent:
-    plan: Plan
-    units: Units
+class Independent(UnitScorer):
+    """Each label is the only one of exactly one slot. The slots may be in any order."""
+
+    def __post_init__(self) -> None:
+        plan = self.plan
+        each_once = np.array_equal(np.sort(plan.labels), np.arange(plan.n_labels))
+        single = len(plan.label_ptr) - 1 == plan.n_labels and not self.units.powerset
+        require(each_once and single, "Independent needs exactly one slot and one classifier for each label")
 
     @property
     def chunk_rows(self) -> int:
@@ -22,8 +27,8 @@ class Independent:
 
     def log_odds(self, X: sp.csr_array) -> Scores:
         pairs = every_pair(X.shape[0], self.plan.n_units)
-        _, rows, labels = slots.entries(self.plan, *pairs)  # slot i is label i
-        return Scores(rows, labels, slots.log_odds(self.units, X, *pairs))
+        _, rows, slot = slots.entries(self.plan, *pairs)
+        return Scores(rows, self.plan.labels[slot], slots.log_odds(self.units, X, *pairs))
 
     def above(self, X: sp.csr_array, threshold: float) -> Scores:
         scores = self.log_odds(X)

@@ -9,9 +9,10 @@ from typing import TypeVar
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.scores import Ranker, Ranking, Scorer, Scores
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores
 from labelgrove.errors import ConfigError
 from labelgrove.numeric.arrays import from_pairs
+from labelgrove.numeric.bounds import require
 from labelgrove.numeric.threads import map_threads
 
 Result = TypeVar("Result")
@@ -43,7 +44,7 @@ class Model:
     scorer: Scorer
     n_features: int
     n_labels: int
-    depth: int  # tuned thresholds and probabilities apply to each row's best `depth` labels
+    depth: int  # tuned thresholds apply to each row's best `depth` labels
     threshold: float  # applies unless thresholds were tuned
     at_least_one: bool
     choices: Choices
@@ -54,7 +55,7 @@ class Model:
 
     def scores(self, X: sp.csr_array, depth: int, threads: int = 1) -> sp.csr_array:
         """rows x labels, with the scores or probabilities of each row's best `depth` labels."""
-        return self._matrix(lambda chunk: self.scorer.top(chunk, depth).flat(), X, threads)
+        return self._matrix(lambda chunk: self.scorer.top(chunk, depth).flat(), X, threads, depth)
 
     def top(self, X: sp.csr_array, k: int, threads: int = 1) -> Ranking:
         if not isinstance(k, Integral) or k < 1:
@@ -62,31 +63,45 @@ class Model:
         labels, scores = rank(self.scorer, X, min(k, self.n_labels), threads)
         return Ranking(labels, self._calibrated(scores))
 
-    def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> dict[str, float]:
+    def diagnose(self, X: sp.csr_array, Y: sp.csr_array, n_train: int, threads: int = 1) -> dict[str, float]:
+        """Every figure about the model, which was fitted on `n_train` rows, and its work on these rows."""
         above, below = Counter[str](), Counter[str]()
-        for figures in by_chunk(
+        for chunk in by_chunk(
             self.scorer, lambda x, rows: self.scorer.diagnose(x, Y[rows], self.threshold), X, threads
         ):
-            above.update({name: parts[0] for name, parts in figures.items()})
-            below.update({name: parts[1] for name, parts in figures.items()})
-        return {name: above[name] / max(below[name], 1) for name in above}
+            above.update({name: parts[0] for name, parts in chunk.items()})
+            below.update({name: parts[1] for name, parts in chunk.items()})
+        figures = {name: above[name] / max(below[name], 1) for name in above} | self.scorer.describe(n_train)
+        if self.choices.thresholds is not None:
+            figures["threshold"] = float(np.median(self.choices.thresholds))
+        return figures
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        """As `Scorer.check`."""
+        require((self.n_features, self.n_labels) == (n_features, n_labels) and self.depth >= 1, "sizes")
+        self.scorer.check(n_features, n_labels)
 
     def _decide(self, X: sp.csr_array) -> Scores:
         if self.choices.thresholds is not None:
             ranking = self.scorer.top(X, self.depth)
             return ranking.flat().where(passes(ranking, self.choices.thresholds, self.at_least_one).ravel())
         found = self.scorer.above(X, self.threshold)
+        if found is None:
+            ranked = self.scorer.top(X, self.n_labels).flat()
+            found = ranked.where(ranked.values > self.threshold)
         if self.at_least_one and len(empty := np.setdiff1d(np.arange(X.shape[0]), found.rows)):
             best = self.scorer.top(X[empty], 1).flat()._replace(rows=empty)
             return Scores.join([found, best])
         return found
 
-    def _matrix(self, score: Callable[[sp.csr_array], Scores], X: sp.csr_array, threads: int) -> sp.csr_array:
+    def _matrix(
+        self, score: Callable[[sp.csr_array], Scores], X: sp.csr_array, threads: int, k: int = 1
+    ) -> sp.csr_array:
         def piece(chunk: sp.csr_array, _: slice) -> sp.csr_array:
             rows, labels, values = score(chunk)
             return from_pairs(rows, labels, (chunk.shape[0], self.n_labels), self._calibrated(values))
 
-        pieces = by_chunk(self.scorer, piece, X, threads) or [sp.csr_array((0, self.n_labels))]
+        pieces = by_chunk(self.scorer, piece, X, threads, k) or [sp.csr_array((0, self.n_labels))]
         return pieces[0] if len(pieces) == 1 else sp.vstack(pieces, format="csr")
 
     def _calibrated(self, scores: np.ndarray) -> np.ndarray:
@@ -94,20 +109,24 @@ class Model:
 
 
 def by_chunk(
-    scorer: Ranker, function: Callable[[sp.csr_array, slice], Result], X: sp.csr_array, threads: int
+    scorer: Scorer,
+    function: Callable[[sp.csr_array, slice], Result],
+    X: sp.csr_array,
+    threads: int,
+    k: int = 1,
 ) -> list[Result]:
-    """Call function(X[rows], rows) on chunks of rows that are small enough for the scorer."""
+    """Call function(X[rows], rows) on chunks of rows that are small enough to rank k labels for."""
     n_rows = X.shape[0]
     if n_rows == 1:
         return [function(X, slice(None))]
-    size = min(scorer.chunk_rows, 2048)
+    size = min(scorer.chunk_rows, 2048, max(1, CELLS_AT_ONCE // k))
     chunks = [slice(start, start + size) for start in range(0, n_rows, size)]
     return map_threads(lambda rows: function(X if size >= n_rows else X[rows], rows), chunks, threads)
 
 
-def rank(scorer: Ranker, X: sp.csr_array, k: int, threads: int) -> Ranking:
+def rank(scorer: Scorer, X: sp.csr_array, k: int, threads: int) -> Ranking:
     return Ranking.join(
-        by_chunk(scorer, lambda chunk, _: scorer.top(chunk, k), X, threads) or [Ranking.empty(0, k)]
+        by_chunk(scorer, lambda chunk, _: scorer.top(chunk, k), X, threads, k) or [Ranking.empty(0, k)]
     )
 
 

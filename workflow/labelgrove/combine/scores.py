@@ -1,7 +1,8 @@
 """Sparse scores, what every method gives, and the best few of them for each row."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,6 +11,7 @@ from labelgrove.numeric.arrays import owners
 from labelgrove.numeric.compilation import compiled
 
 CELLS_AT_ONCE = 2**21  # rows are scored in chunks, so that rows x outputs stays below this
+LONG_RANKING = 128  # past this length, sorting a row is quicker than inserting each score into its list
 
 
 class Scores(NamedTuple):
@@ -44,15 +46,19 @@ class Ranking(NamedTuple):
 
     @classmethod
     def of(cls, scores: Scores, n_rows: int, k: int) -> "Ranking":
+        if k > LONG_RANKING:
+            unsorted = cls.empty(n_rows, max(k, np.bincount(scores.rows).max(initial=0)))
+            _append(*unsorted, *scores)
+            return unsorted._best(k)
         ranking = cls.empty(n_rows, k)
-        if k > 256:  # inserting into so long a list is quick only in this order
-            order = np.argsort(-scores.values, kind="stable")
-            scores = Scores(*(array[order] for array in scores))
         _offer(*ranking, *scores)
         return ranking
 
     @classmethod
     def of_dense(cls, scores: np.ndarray, k: int) -> "Ranking":
+        if k > LONG_RANKING:
+            labels = np.broadcast_to(np.arange(scores.shape[1], dtype=np.int32), scores.shape)
+            return cls(labels, scores.astype(np.float64))._best(k)
         ranking = cls.empty(len(scores), k)
         _offer_dense(*ranking, np.ascontiguousarray(scores, np.float64))
         return ranking
@@ -70,23 +76,46 @@ class Ranking(NamedTuple):
         rows = np.repeat(np.arange(len(self.labels), dtype=np.int32), self.labels.shape[1])
         return Scores(rows, self.labels.ravel(), self.scores.ravel())
 
+    def _best(self, k: int) -> "Ranking":
+        """From rows in any order. As with insertion, the earlier of two equal scores wins."""
+        order = np.argsort(-self.scores, axis=1, kind="stable")[:, :k]
+        return Ranking(*(np.take_along_axis(part, order, axis=1) for part in self))
 
-class Ranker(Protocol):
+
+class Scorer(ABC):
+    """A trained method. It needs only `chunk_rows` and `top`; the rest has defaults.
+
+    A whole model's scores run from 0 to 1. Those of a member of an average may have any scale.
+    """
+
     @property
+    @abstractmethod
     def chunk_rows(self) -> int:
         """How many rows to score at once."""
 
-    def top(self, X: sp.csr_array, k: int) -> Ranking: ...
+    @abstractmethod
+    def top(self, X: sp.csr_array, k: int) -> Ranking:
+        """Each row's best k labels. k may be the number of labels, and the order must hold to the end."""
 
-
-class Scorer(Ranker, Protocol):
-    """A trained method. Scores run from 0 to 1."""
-
-    def above(self, X: sp.csr_array, threshold: float) -> Scores:
-        """The labels that the method predicts with a fixed threshold."""
+    def above(self, X: sp.csr_array, threshold: float) -> Scores | None:
+        """The labels predicted with a fixed threshold. None means those that `top` scores above it."""
+        return None
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
         """Figures about the model's inside on these rows, each as a numerator and a denominator."""
+        return {}
+
+    def describe(self, n_train: int) -> dict[str, float]:
+        """Figures that depend on no test row. The model was fitted on `n_train` rows."""
+        return {}
+
+    def unit_tables(self) -> dict[str, dict[str, np.ndarray]]:
+        """The columns of the tables `units` and `unit_labels`, if the method has units."""
+        return {}
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        """Raise ValueError unless the arrays, as loaded from a file, fit each other and these sizes."""
+        return
 
 
 def every_pair(n_rows: int, n_units: int) -> tuple[np.ndarray, np.ndarray]:
@@ -121,6 +150,16 @@ def _offer(
         if values[i] > best_values[rows[i], last]:
             _insert(best, best_values, rows[i], min(taken[rows[i]], last), columns[i], values[i])
             taken[rows[i]] += 1
+
+
+@compiled
+def _append(
+    lists: np.ndarray, list_values: np.ndarray, rows: np.ndarray, columns: np.ndarray, values: np.ndarray
+) -> None:
+    taken = np.zeros(len(lists), np.int64)
+    for i, row in enumerate(rows):
+        lists[row, taken[row]], list_values[row, taken[row]] = columns[i], values[i]
+        taken[row] += 1
 
 
 @compiled

@@ -1,13 +1,14 @@
-"""Scorers that compare a row with training rows: kernel regression, nearest neighbours and label profiles."""
+"""Scorers that compare a row with others: kernel regression, nearest neighbours and label profiles."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores
 from labelgrove.features.landmarks import Landmarks
 from labelgrove.numeric.arrays import from_pairs, squared_norms
+from labelgrove.numeric.bounds import require
 from labelgrove.numeric.products import product
 from labelgrove.plan.profiles import discreet_profiles
 
@@ -15,7 +16,7 @@ _NEIGHBOURS = 40
 
 
 @dataclass(frozen=True)
-class Regression:
+class Regression(Scorer):
     landmarks: Landmarks
     weights: np.ndarray  # landmarks x labels
     intercept: np.ndarray
@@ -27,9 +28,13 @@ class Regression:
     def top(self, X: sp.csr_array, k: int) -> Ranking:
         return Ranking.of_dense(self.landmarks.similarity(X) @ self.weights + self.intercept, k)
 
+    def check(self, n_features: int, n_labels: int) -> None:
+        count, width = self.landmarks.rows.shape
+        require(width == n_features and self.weights.shape == (count, n_labels), "landmarks")
+
 
 @dataclass(frozen=True)
-class Neighbours:
+class Neighbours(Scorer):
     """A vote of the training rows at the smallest angle, in which the nearest count for most."""
 
     columns: sp.csr_array  # features x training rows, each of unit length
@@ -51,9 +56,12 @@ class Neighbours:
         votes = from_pairs(rows, neighbours, (X.shape[0], self.Y.shape[0]), weights) @ self.Y
         return Ranking.of(Scores.of(votes), X.shape[0], k).completed(0.0)
 
+    def check(self, n_features: int, n_labels: int) -> None:
+        require((*self.columns.shape, n_labels) == (n_features, *self.Y.shape), "neighbours")
+
 
 @dataclass(frozen=True)
-class Profiles:
+class Profiles(Scorer):
     """Each label scores the cosine with its profile, which takes only one row to learn."""
 
     columns: sp.csr_array  # features x labels
@@ -69,3 +77,6 @@ class Profiles:
     def top(self, X: sp.csr_array, k: int) -> Ranking:
         lengths = np.sqrt(np.maximum(squared_norms(X), 1e-30))
         return Ranking.of_dense(product(X, self.columns) / lengths[:, None], k)
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        require(self.columns.shape == (n_features, n_labels), "profiles")

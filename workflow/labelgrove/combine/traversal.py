@@ -9,9 +9,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine import slots
-from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, extend_paths, logit, sigmoid
-from labelgrove.plan.plan import Plan
-from labelgrove.train.units import SVM_SHARPNESS, Units
+from labelgrove.combine.scores import (
+    CELLS_AT_ONCE,
+    LONG_RANKING,
+    Ranking,
+    Scores,
+    extend_paths,
+    logit,
+    sigmoid,
+)
+from labelgrove.combine.unit_scorer import UnitScorer
+from labelgrove.numeric.bounds import require
+from labelgrove.train.units import SVM_SHARPNESS
 
 # An SVM's margins crowd below zero. Paths rank better if a step's probability is sigmoid(log-odds + lift),
 # to the power that leaves it one half at zero.
@@ -19,9 +28,7 @@ SVM_LIFT = 2.5
 
 
 @dataclass(frozen=True)
-class Traversal:
-    plan: Plan
-    units: Units
+class Traversal(UnitScorer):
     beam_width: int
 
     @cached_property
@@ -41,7 +48,7 @@ class Traversal:
     def _ask(
         self, X: sp.csr_array, rows: np.ndarray, nodes: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray | None]:
-        """Each child's log-odds; and from a label powerset, whether it fires."""
+        """Each child's log-odds; and from a label powerset, whether it is in the best class."""
         if not self.units.powerset:
             return slots.log_odds(self.units, X, rows, nodes), None
         yes, share = slots.votes(self.plan, self.units, X, rows, nodes, True)
@@ -52,9 +59,9 @@ class Traversal:
         """For each level, the nodes visited and the labels reached, scored by the weakest step there."""
         at = _root(X.shape[0], np.inf)
         while len(at.rows):
-            log_odds, fires = self._ask(X, at.rows, at.columns)
+            log_odds, in_best_class = self._ask(X, at.rows, at.columns)
             pair, rows, slot = slots.entries(self.plan, at.rows, at.columns)
-            fired = np.flatnonzero(log_odds > logit(threshold) if fires is None else fires)
+            fired = np.flatnonzero(_fires(log_odds, in_best_class, threshold))
             under = self._under[slot[fired]]
             reached = Scores(rows[fired], under, np.minimum(log_odds[fired], at.values[pair[fired]]))
             yield at.columns, reached._replace(columns=-1 - under).where(under < 0)
@@ -68,12 +75,20 @@ class Traversal:
         """Beam search. A label's score is the product of the probabilities on its path."""
         lift = SVM_LIFT if self.units.sharpness == SVM_SHARPNESS and not self.units.powerset else 0.0
         width = max(self.beam_width, math.ceil(k / self._smallest_node))
-        best, at = Ranking.empty(X.shape[0], k), _root(X.shape[0], 1.0)
+        best, at, leaves = Ranking.empty(X.shape[0], k), _root(X.shape[0], 1.0), []
         while len(at.rows):
             log_odds, _ = self._ask(X, at.rows, at.columns)
-            beam = Ranking.empty(X.shape[0], width)
-            extend_paths(*at, log_odds, lift, self.plan.slot_ptr, self._under, *beam, *best)
+            if k <= LONG_RANKING:
+                beam = Ranking.empty(X.shape[0], width)
+                extend_paths(*at, log_odds, lift, self.plan.slot_ptr, self._under, *beam, *best)
+            else:  # the same step, by sorting
+                pair, rows, slot = slots.entries(self.plan, at.rows, at.columns)
+                paths = Scores(rows, self._under[slot], at.values[pair] * sigmoid(log_odds + lift))
+                beam = Ranking.of(paths.where(paths.columns >= 0), X.shape[0], min(width, self.plan.n_units))
+                leaves.append(paths._replace(columns=-1 - paths.columns).where(paths.columns < 0))
             at = _by_node(beam.flat())
+        if leaves:
+            best = Ranking.of(Scores.join(leaves), X.shape[0], k)
         labels, scores = best.completed(0.0)
         return Ranking(labels, scores ** (math.log(2) / math.log1p(math.exp(-lift))))
 
@@ -81,6 +96,18 @@ class Traversal:
         outputs = np.diff(self.units.output_ptr)
         fired = sum(outputs[nodes].sum() for nodes, _ in self._fire(X, threshold))
         return {"classifiers_fired": (fired, X.shape[0])}
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        super().check(n_features, n_labels)
+        require(self.plan.child is not None and self.beam_width >= 1, "tree")
+
+
+def _fires(log_odds: np.ndarray, in_best_class: np.ndarray | None, threshold: float) -> np.ndarray:
+    """A label powerset fires its best class. A threshold under 0.5 adds to it; one over 0.5 takes away."""
+    likely = log_odds > logit(threshold)
+    if in_best_class is None:
+        return likely
+    return in_best_class | likely if threshold < 0.5 else in_best_class & (likely | (threshold == 0.5))
 
 
 def _root(n_rows: int, score: float) -> Scores:

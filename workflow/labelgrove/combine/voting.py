@@ -10,11 +10,10 @@ import scipy.sparse as sp
 
 from labelgrove.combine import slots
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, every_pair
+from labelgrove.combine.unit_scorer import UnitScorer
 from labelgrove.membership.joins import z_matrix
 from labelgrove.numeric.arrays import from_pairs
 from labelgrove.numeric.compilation import compiled
-from labelgrove.plan.plan import Plan
-from labelgrove.train.units import Units
 
 _TIE_BREAK = 1e-6  # confidence moves a share by less than this, so it orders tied votes and nothing else
 
@@ -22,6 +21,9 @@ _TIE_BREAK = 1e-6  # confidence moves a share by less than this, so it orders ti
 class Router(Protocol):
     def route(self, X: sp.csr_array, beta: float, at_least: int = 0) -> Scores:
         """(row, member, score), sorted by member: all from `beta` up, and each row's best `at_least`."""
+
+    def check(self, n_features: int, n_members: int) -> None:
+        """As `Scorer.check`."""
 
 
 class Ballots(NamedTuple):
@@ -38,9 +40,7 @@ class Ballots(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Voting:
-    plan: Plan
-    units: Units
+class Voting(UnitScorer):
     by_confidence: bool = False
     router: Router | None = None
     beta: float = 0.0
@@ -67,7 +67,11 @@ class Voting:
             yield Scores(rows, labels, share).where(share > threshold)
 
     def top(self, X: sp.csr_array, k: int) -> Ranking:
-        rows, labels, ballots = self._ballots(X, self._route(X, self.beta, at_least=k), self.beta, True)
+        # To rank all labels, even the members that are not selected must say how likely they are.
+        routed = self._route(
+            X, self.beta, at_least=k if k < self.plan.n_labels else max(k, self.plan.n_units)
+        )
+        rows, labels, ballots = self._ballots(X, routed, self.beta, True)
         voters, selected = self._voters[labels], ballots.selected(self.beta) if self.router else ballots
         share = self._share(selected, voters, self.by_confidence)
         hint = np.bincount(ballots.cell, ballots.confidence, len(rows)) / voters
@@ -93,7 +97,9 @@ class Voting:
             asked, evaluated = routed.where(selected), selected[pair]
             yes[evaluated], sure[evaluated] = slots.votes(self.plan, self.units, X, *asked[:2], confidence)
         if confidence and self.router:
-            sure *= np.clip(weight, 1e-3, 1)  # a routed member's confidence assumes that the row is its own
+            # A routed member's confidence assumes that the row is its own. Ridge can score a member below
+            # zero, so the factor levels off near 0.001, but keeps the router's order.
+            sure *= np.clip(weight, 1e-3, 1) * np.exp(np.minimum(weight.astype(float) - 1e-3, 0))
         cell, cell_rows, labels = _cells(rows, slot, self.plan.labels, X.shape[0], self.plan.n_labels)
         return cell_rows, labels, Ballots(cell, yes, sure, weight)
 
@@ -120,6 +126,15 @@ class Voting:
                 figures["selected_share"] = len(routed.rows), n_rows * n_members
                 figures["router_threat_score"] = hits, len(routed.rows) + Z.nnz - hits
         return figures
+
+    def describe(self, n_train: int) -> dict[str, float]:
+        routing = {"member_rows_share": self.units.n_rows.mean() / n_train, "beta": self.beta}
+        return super().describe(n_train) | (routing if self.router else {})
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        super().check(n_features, n_labels)
+        if self.router is not None:
+            self.router.check(n_features, self.plan.n_units)
 
 
 @compiled

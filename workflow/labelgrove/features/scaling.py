@@ -8,6 +8,7 @@ import scipy.sparse as sp
 from labelgrove.errors import ConfigError
 from labelgrove.features.outliers import Outliers
 from labelgrove.numeric.arrays import canonical, from_rows, mostly_zero, owners, squared_norms, with_values
+from labelgrove.numeric.bounds import all_below, require
 
 KINDS = ("none", "tfidf", "standard")
 # Up to this size, a matrix is centred whole even if that makes it dense.
@@ -67,6 +68,10 @@ class Scaler:
             )
             X.data *= self.factors[X.indices]
         return canonical(X, np.float32)
+
+    def check(self, n_features: int) -> None:
+        """Raise ValueError if, as loaded from a file, it would write outside a matrix of this width."""
+        require(all_below(self.centred, n_features), "scaling")
 
     def _damped(self, counts: np.ndarray) -> np.ndarray:
         values = counts.astype(np.float64)

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 
 from labelgrove.combine.average import Reweighted, View
 from labelgrove.combine.model import passes, rank
-from labelgrove.combine.scores import Ranker, Ranking
+from labelgrove.combine.scores import Ranking, Scorer
 from labelgrove.combine.similarity import Neighbours, Profiles
 from labelgrove.features.scaling import Scaler
 from labelgrove.methods import pipeline
@@ -36,7 +36,7 @@ class Tried:
     penalty: float  # C or alpha
     ranking: Ranking  # of the held-out rows
     score: float
-    refit: Callable[[], Ranker]  # on all rows
+    refit: Callable[[], Scorer]  # on all rows
 
 
 class Search:
@@ -70,7 +70,7 @@ class Search:
     def reweighted(self, scaling: str, C: float) -> Tried:
         """Each feature is scaled by its largest weight in a first fit, which favours keywords as L1 does."""
 
-        def fit(X: sp.csr_array, Y: sp.csr_array) -> Ranker:
+        def fit(X: sp.csr_array, Y: sp.csr_array) -> Scorer:
             first: Any = pipeline.fit_scorer(BinaryRelevanceSettings(C=0.1), X, Y, self.threads)
             importance = first.units.models.largest(X.shape[1])
             X = Reweighted.apply(importance, X)
@@ -113,7 +113,7 @@ class Search:
         )
 
     def _by_folds(
-        self, name: str, scaling: str, C: float, fit: Callable[[sp.csr_array, sp.csr_array], Ranker]
+        self, name: str, scaling: str, C: float, fit: Callable[[sp.csr_array, sp.csr_array], Scorer]
     ) -> Tried:
         X, Y = self.view(scaling)[1], self.Y
         rankings = [
@@ -122,7 +122,7 @@ class Search:
         return self._note(name, scaling, C, Ranking.join(rankings), lambda: fit(X, Y))
 
     def _note(
-        self, name: str, scaling: str, penalty: float, ranking: Ranking, refit: Callable[[], Ranker]
+        self, name: str, scaling: str, penalty: float, ranking: Ranking, refit: Callable[[], Scorer]
     ) -> Tried:
         name = name if scaling == "none" else f"{name} on {scaling}"
         self.tried.append(Tried(name, scaling, penalty, ranking, self.judge(ranking)[0], refit))

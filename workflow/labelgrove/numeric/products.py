@@ -9,6 +9,8 @@ from labelgrove.numeric.compilation import compiled
 
 def product(A: sp.csr_array, B: sp.csr_array, lower_only: bool = False) -> np.ndarray:
     """A B in float64. Where A is B's transpose, the lower triangle may be enough."""
+    if A.shape[1] != B.shape[0]:
+        raise ValueError(f"Matrices of the shapes {A.shape} and {B.shape} have no product.")
     return _multiply(*unpack(A), *unpack(B), B.shape[1], lower_only)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from labelgrove.numeric.arrays import owners, pointers
+from labelgrove.numeric.bounds import all_below, cuts, require
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,13 @@ class Plan:
         slot = owners(self.label_ptr)
         unit = owners(self.slot_ptr)[slot]
         return {"unit": unit, "slot": (slot - self.slot_ptr[unit]).astype(np.int32), "label": self.labels}
+
+    def check(self, n_labels: int) -> None:
+        """Raise ValueError unless the arrays, as loaded from a file, make a plan for so many labels."""
+        n_slots = len(self.label_ptr) - 1
+        require(cuts(self.slot_ptr, self.n_units, n_slots), "slots")
+        require(cuts(self.label_ptr, n_slots, len(self.labels)) and np.diff(self.label_ptr).all(), "slots")
+        require(self.n_labels == n_labels <= n_slots and all_below(self.labels, n_labels), "labels")
+        if self.child is not None:
+            downward = (self.child == -1) | (self.child > owners(self.slot_ptr))
+            require(all_below(self.child + 1, self.n_units + 1) and downward.all(), "tree")

@@ -9,7 +9,6 @@ import labelgrove
 from labelgrove.errors import ModelError
 from labelgrove.storage import archive
 from labelgrove.storage.atomic import staged
-from labelgrove.tagger.consistency import check_fit
 from labelgrove.tagger.tagger import Tagger
 
 
@@ -36,11 +35,11 @@ def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
     try:
         saved = archive.load(Path(path), trusted)
         if isinstance(saved, Tagger):
-            check_fit(saved.transformer.scaler, saved.transformer.schema.number_count, 0)
-            check_fit(saved.model, saved.model.n_features, len(saved.label_names))
+            saved.transformer.scaler.check(saved.transformer.schema.number_count)
+            saved.model.check(saved.model.n_features, len(saved.label_names))
         else:
             saved = _estimator(saved["estimator"], saved["state"])
-            check_fit(saved.model_, saved.n_features_in_, len(saved.classes_))
+            saved.model_.check(saved.n_features_in_, len(saved.classes_))
     except (ModelError, MemoryError, PermissionError):
         raise
     except Exception as error:  # a damaged zip file can fail in any of a dozen ways

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.errors import ModelError
 from labelgrove.numeric.arrays import owners
+from labelgrove.numeric.bounds import require
 from labelgrove.train.targets import Problems
 from labelgrove.train.weights import CERTAIN
 
@@ -27,15 +29,17 @@ class Estimators:
 
         sparse = 2 * X.nnz < X.shape[0] * X.shape[1] and get_tags(prototype).input_tags.sparse
         rows = _in_form(X[unit.rows], sparse)
-        neighbours = {name: n for name, n in prototype.get_params().items() if name.endswith("n_neighbors")}
-        fewer = {
-            name: min(n, len(unit.rows)) for name, n in neighbours.items()
-        }  # rare labels make tiny units
+        adjusted = {}
+        for name, value in prototype.get_params().items():
+            if name.endswith("n_neighbors"):
+                adjusted[name] = min(value, len(unit.rows))  # rare labels make tiny units
+            elif name.endswith("decision_function_shape"):
+                adjusted[name] = "ovr"  # one margin per class, not per pair; an SVC predicts the same
 
         def fit_one(y: np.ndarray) -> Any:
             if len(y) == 0 or (y == y[0]).all():
                 return CERTAIN if len(y) and (powerset or y[0]) else -CERTAIN
-            return clone(prototype).set_params(**fewer).fit(rows, y)
+            return clone(prototype).set_params(**adjusted).fit(rows, y)
 
         output = owners(unit.ptr)
         if powerset:
@@ -57,12 +61,28 @@ class Estimators:
             if estimators := self.fitted[unit]:
                 own = _in_form(X[own_rows], self.sparse)
                 result.append(np.column_stack([self._margins(one, own) for one in estimators]).ravel())
-        return np.concatenate(result).astype(np.float32)
+        margins = np.concatenate(result).astype(np.float32)
+        if len(margins) != np.diff(output_ptr)[units].sum():
+            raise ModelError("The learner does not give one score for each class. Fit with another learner.")
+        return margins
+
+    def check(self, n_features: int, output_ptr: np.ndarray) -> None:
+        """As `Units.check`. Each estimator checks its features itself."""
+        require(len(self.fitted) == len(output_ptr) - 1, "estimators")
 
     def _margins(self, estimator: Any, rows: Any) -> np.ndarray:
         """Log-odds for a slot; for classes, one column each, whose softmax is their probability."""
         if isinstance(estimator, float):
             return np.full(rows.shape[0], estimator)
+        margins = self._scores(estimator, rows).astype(np.float32)
+        if self.powerset and hasattr(estimator, "decision_function"):
+            # An SVC predicts by a vote among pairs of classes, which its scores do not always follow.
+            chosen = np.arange(len(margins)), estimator.predict(rows)
+            lifted = np.nextafter(margins.max(axis=1), np.float32(np.inf))
+            margins[chosen] = np.where(margins.argmax(axis=1) == chosen[1], margins[chosen], lifted)
+        return margins
+
+    def _scores(self, estimator: Any, rows: Any) -> np.ndarray:
         if hasattr(estimator, "predict_proba"):
             shares = estimator.predict_proba(rows)
         elif hasattr(estimator, "decision_function"):

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, sigmoid
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, sigmoid
 from labelgrove.numeric.arrays import mostly_zero, with_values
+from labelgrove.numeric.bounds import require
 from labelgrove.numeric.compilation import compiled
 
 HIDDEN, EPOCHS = 256, 15
@@ -17,7 +18,7 @@ MOST_FEATURES, MOST_WORK = 5000, 5e7
 
 
 @dataclass(frozen=True)
-class Network:
+class Network(Scorer):
     """Scores are sigmoid(max(x first + first_bias, 0) second + second_bias), for x of about unit length."""
 
     first: np.ndarray  # features x hidden
@@ -68,6 +69,11 @@ class Network:
         hidden = np.maximum(X @ self.first + self.first_bias, 0, dtype=np.float64)
         labels, log_odds = Ranking.of_dense((hidden @ self.second + self.second_bias).astype(np.float32), k)
         return Ranking(labels, sigmoid(log_odds))
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        shapes = [array.shape for array in (self.first, self.first_bias, self.second, self.second_bias)]
+        hidden = len(self.second)
+        require(shapes == [(n_features, hidden), (hidden,), (hidden, n_labels), (n_labels,)], "network")
 
     def _gradients(self, rows: Any, truth: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
         """Of the loss on one batch, in the order of the fields."""

@@ -8,6 +8,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.numeric.arrays import join_pointers, pointers
+from labelgrove.numeric.bounds import cuts, each_below, require
 from labelgrove.numeric.threads import map_threads, serial_blas
 from labelgrove.train.bayes import NaiveBayes
 from labelgrove.train.foreign import Estimators
@@ -52,6 +53,17 @@ class Units:
     def margins(self, X: sp.csr_array, rows: np.ndarray, units: np.ndarray) -> np.ndarray:
         """The outputs of unit units[i] for row rows[i], end to end. It is fastest when sorted by unit."""
         return self.models.margins(X, rows, units, self.output_ptr)
+
+    def check(self, n_features: int, slot_ptr: np.ndarray) -> None:
+        """Raise ValueError unless the arrays, as loaded from a file, fit these features and slots."""
+        n_outputs = self.output_ptr[-1]
+        require(cuts(self.output_ptr, len(slot_ptr) - 1, n_outputs), "outputs")
+        if self.powerset:
+            require(cuts(self.class_ptr, n_outputs, len(self.class_slots)), "classes")
+            require(each_below(self.class_slots, self.class_ptr[self.output_ptr], slot_ptr), "classes")
+        else:
+            require(np.array_equal(self.output_ptr, slot_ptr), "outputs")
+        self.models.check(n_features, self.output_ptr)
 
 
 def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: int = 1) -> Units:

@@ -8,6 +8,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.numeric.arrays import join_pointers, unpack
+from labelgrove.numeric.bounds import all_below, cuts, each_below, require
 from labelgrove.numeric.compilation import compiled
 
 CERTAIN = 1e30  # the margin of an output that its training rows never, or always, showed
@@ -82,6 +83,14 @@ class Weights:
             X = with_squares(X)
         arrays = self.feature_ptr, self.features, self.run_ptr, self.outputs, self.values, self.bias
         return _margins(*unpack(X), X.shape[1], rows, units, output_ptr, *arrays)
+
+    def check(self, n_features: int, output_ptr: np.ndarray) -> None:
+        """As `Units.check`."""
+        require(cuts(self.feature_ptr, len(output_ptr) - 1, len(self.features)), "features")
+        require(all_below(self.features, n_features * (1 + self.squares)), "features")
+        require(cuts(self.run_ptr, len(self.features), len(self.outputs)), "weights")
+        require(self.values.shape == self.outputs.shape and self.bias.shape == (output_ptr[-1],), "weights")
+        require(each_below(self.outputs, self.run_ptr[self.feature_ptr], output_ptr), "weights")
 
 
 def with_squares(X: sp.csr_array) -> sp.csr_array:

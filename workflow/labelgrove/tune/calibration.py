@@ -24,7 +24,22 @@ def calibrate(ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
 
     fit = isotonic_regression(hits / size, weights=size)
     starts = fit.blocks[:-1]
-    return np.array([np.add.reduceat(total, starts) / fit.weights, fit.x[starts]])
+    return _rising(np.add.reduceat(total, starts) / fit.weights, fit.x[starts])
+
+
+def _rising(knots: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Extend a calibration so that it rises all the way from 0 to 1, and so ties no two scores.
+
+    Under the lowest knot, where most of a long ranking lies, it falls a little for each power of ten.
+    """
+    shares = 1e-7 + shares * (1 - 1e-6)
+    if knots[0] > 0:
+        powers = np.arange(40, 0, -1)
+        knots = np.concatenate([[0], knots[0] * 10.0**-powers, knots])
+        shares = np.concatenate([[0], shares[0] * (1 - powers / 50), shares])
+    if knots[-1] < 1:
+        knots, shares = np.append(knots, 1), np.append(shares, shares[-1] + 5e-7)
+    return np.array([knots, shares])
 
 
 def reliability(probabilities: Ranking, Y: sp.csr_array, n_bins: int = 20) -> dict[str, np.ndarray]:
