@@ -24,6 +24,9 @@ def test_init_writes_a_valid_config_and_says_what_it_guessed(command):
     assert (dataset.path, dataset.labels, dataset.id, dataset.text) == ("orders.csv", "tags", "id", ["note"])
     assert (dataset.terms, tagger.metric) == (["words", "pairs", "characters"], "precision_at_5")
     assert "texts are short" in said
+    methods = yaml.safe_load(Path("config.yaml").read_bytes())["methods"]
+    assert [method.get("threshold") for method in methods] == [None, "global", "global", "global"]
+    assert {method["metric"] for method in methods} == {"precision_at_k"}
     assert "40 rows and 4 labels" in said
 
 
@@ -79,6 +82,12 @@ def test_init_replaces_a_config_only_when_forced(command):
 def test_init_refuses_bad_input(command, content, words, message):
     assert message in command("init", "a.csv", *words, files={"a.csv": content}, status=1)
     assert not Path("config.yaml").exists()
+
+
+@pytest.mark.parametrize("name", ["init", "inspect"])
+def test_a_row_that_is_left_out_is_reported_once(command, name):
+    said = command(name, "a.csv", files={"a.csv": "item,size,tags\np,1,x\nq,2,y\np,4,x\nTotal,7,\n"})
+    assert said.count("a.csv: left out line 5, as a row of totals.") == 1
 
 
 def test_inspect(command):

@@ -196,3 +196,11 @@ def test_a_terminal_shows_progress(predict, monkeypatch):
     monkeypatch.setattr(sys, "stderr", terminal)
     predict(NEW)
     assert "Tagged: 2 rows" in terminal.getvalue()
+
+
+def test_a_new_file_is_not_decoded_as_the_training_file_was(tmp_path):
+    rows = "note,tags\n" + "café crème,hot\nthé glacé,cold\n" * 10
+    (train := tmp_path / "old.csv").write_text(rows, encoding="cp1252")
+    (new := tmp_path / "new.csv").write_text("id,note\né,thé glacé\n", encoding="utf-8")
+    model = fit_tagger(lg.BinaryRelevance(), train, labels="tags", text=["note"], encoding="cp1252")
+    assert next(model.tag_file(new)).row(0)[:2] == ("é", ["cold"])

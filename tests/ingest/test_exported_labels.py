@@ -42,6 +42,9 @@ PRINTED = {
     "hashes": "#".join,
     "spaces": " ".join,
     "slashes": " / ".join,
+    "colons": "::".join,
+    "sharepoint": ";#".join,
+    "json twice": lambda tags: json.dumps(json.dumps(tags)),
     "tuple": lambda tags: str(tuple(tags)),
     "set": lambda tags: str(set(tags)),
     "frozen set": lambda tags: str(frozenset(tags)),
@@ -62,7 +65,7 @@ PRINTED = {
 
 @pytest.mark.parametrize("form", PRINTED)
 def test_tags_printed_into_a_cell(write, label_sets, form):
-    assert label_sets(guessed(as_csv(write, list(map(PRINTED[form], TAGS)), "ordered"))) == TAGS
+    assert label_sets(guessed(as_csv(write, list(map(PRINTED[form], TAGS)), "topics"))) == TAGS
 
 
 @pytest.mark.parametrize(
@@ -79,6 +82,9 @@ def test_tags_printed_into_a_cell(write, label_sets, form):
         (["(none listed)", "a|b", "a"], [["(none listed)"], ["a", "b"], ["a"]]),
         (["green tea", "black tea", "tea"], [["green tea"], ["black tea"], ["tea"]]),
         (["[0 1]", "[1]", "[0]"], [["0", "1"], ["1"], ["0"]]),
+        (["Arts, crafts", "Tea", "Arts, crafts"], [["Arts, crafts"], ["Tea"], ["Arts, crafts"]]),
+        (["c(1, 3)", "2:4", "5"], [["1", "3"], ["2", "3", "4"], ["5"]]),
+        (["[2. 5.]", "[2.]", "[7.0]"], [["2", "5"], ["2"], ["7"]]),
         (["[4.10, 7]", "[]", "[4.1]"], [["4.10", "7"], [], ["4.1"]]),
     ],
 )
@@ -115,6 +121,7 @@ RECORDS = {
         "labels": [{"id": 4, "name": t} for t in tags],
     },
     "spacy": lambda tags: {"cats": dict(zip(NAMES, map(float, hot(tags)), strict=True))},
+    "flags": lambda tags: {"order": {name: name in tags for name in NAMES}},
     "prodigy": lambda tags: {
         "options": [{"id": name, "text": name} for name in NAMES],
         "accept": tags,
@@ -148,6 +155,7 @@ def test_rows_that_prodigy_did_not_accept_are_left_out(write, label_sets):
         ("tag_1,tag_2,tag_3", lambda tags: [*tags, "NA", "NA"][:3]),
         ("Labels,Labels,Labels", lambda tags: [*tags, "", ""][:3]),
         ("Labels,Labels.1,Labels.2", lambda tags: [*tags, "", ""][:3]),
+        ("dish A,dish B,dish C", lambda tags: [*tags, "", ""][:3]),
         ("topics,,", lambda tags: [*tags, "", ""][:3]),
         ("main genre,second genre,third genre", lambda tags: [*tags, "", ""][:3]),
         (",".join(f"Q1 [{name}]" for name in NAMES), lambda tags: [name * (name in tags) for name in NAMES]),
@@ -175,7 +183,8 @@ def joined(write, header, line):
     [
         ("id,text,tag", "{row},{text},{tag}"),
         ("id,order_id,text,tag", "{n},{row},{text},{tag}"),
-        ("visit,text,tag", "V-{row},{text},{tag}"),
+        ("visit,text,tag", "{row},{text},{tag}"),
+        ("text,tag", "{text},{tag}"),
     ],
 )
 def test_a_row_for_each_id_and_tag(write, label_sets, header, line):
@@ -214,6 +223,7 @@ def test_spaces_between_tags_that_outnumber_the_cells(write, label_sets):
         (["[0.9, 0.1]", "[0.2, 0.8]"], "line 2, .*0 or 1 for each of 2", None, None),
         (["[0 0 ... 1 0]", "[1]"], "line 2, ", None, None),
         (["[[0, 4, 'tea']]", "[]"], "line 2, .*lists within a list", None, None),
+        (["a=1,b=0", "a=0,b=1"], "line 2, .*a tag with a value", None, None),
         (["a,b", "b,a", "a,b"], "every row has the same labels", None, None),
     ],
 )

@@ -28,9 +28,13 @@ datasets:
 
 methods:
   - {{name: auto, method: auto, metric: {metric}}}  # chooses its own settings
-  - {{name: homer, method: homer}}  # a tree of labels, for any number of them
-  {flat}- {{name: br, method: br}}  # one classifier per label
-  {flat}- {{name: frakel, method: frakel}}  # fast RAkEL: votes on small sets of labels
+  # `threshold: global` tunes the threshold on training rows, as `auto` does, so that the comparison is fair.
+  # HOMER: a tree of labels, for any number of them.
+  - {{name: homer, method: homer, threshold: global, metric: {metric}}}
+  # Binary relevance: one classifier per label.
+  {flat}- {{name: br, method: br, threshold: global, metric: {metric}}}
+  # Fast RAkEL: votes on small sets of labels.
+  {flat}- {{name: frakel, method: frakel, votes: confidence, threshold: global, metric: {metric}}}
 
 evaluation: {{folds: {folds}, repeats: 1, seed: 0}}
 

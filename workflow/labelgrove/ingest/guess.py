@@ -67,11 +67,18 @@ def guess_options(path: str | PathLike[str], **given: Any) -> tuple[ReadOptions,
 
 def _find_labels(path: Path, options: ReadOptions) -> tuple[Sheet, ReadOptions, list[str]]:
     sheet = _sample(path, options)
-    # A record or a vector is spread over columns such as labels[0], unless an option names it.
-    spread = {re.split(r"[.\[]", name)[0] for name in sheet.names} - set(sheet.names)
-    whole = [name for name in spread if re.fullmatch("(?i)labels?|tags?|targets?|cats|y", name)]
-    if options.labels or not whole or file_format(path, options) not in ("jsonl", "parquet"):
+    if options.labels or file_format(path, options) not in ("jsonl", "parquet"):
         return sheet, *guess_labels(sheet, options)
+    # A record or a vector is spread over columns such as labels[0], unless an option names it.
+    roots = {name: root for name in sheet.names if (root := re.split(r"[.\[]", name)[0]) != name}
+    whole = {root for root in roots.values() if re.fullmatch("(?i)labels?|tags?|cats", root)} - {*sheet.names}
+    if not whole:
+        guessed, notes = guess_labels(sheet, options)
+        columns = guessed.label_columns()
+        root = roots.get(columns[0])
+        if len(columns) < 2 or not root or columns != [name for name in roots if roots[name] == root]:
+            return sheet, guessed, notes
+        whole = {root}
     options = replace(options, labels=min(whole))
     return _sample(path, options), options, []
 

@@ -29,7 +29,7 @@ LIKELY_NAME = re.compile(
 )
 _COUNT_NAME = re.compile(r"\b(n|num|number of|count|total|score|confidence)\b")
 # What tells the columns of one family apart: tag1, Labels.2, tags/0, second genre.
-_POSITION = re.compile(r"\W*\d+\W*$|^(primary|secondary|tertiary|main|first|second|third|other) ")
+_POSITION = re.compile(r"\W*\d+\W*$| [a-h]$|^(primary|secondary|tertiary|main|first|second|third|other) ")
 
 Guess = tuple[ReadOptions, list[str]]
 
@@ -52,7 +52,8 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
     taken |= {*binary, *(name for name in numeric if not LABEL_NAME.search(fold(name)))}
     others = [column for column in sheet.frame if column.name not in taken]
     scores = _families(others)
-    scores |= {(column.name,): _tags_score(column, sheet.separator) for column in others if column.count()}
+    alone = [column for column in others if column.count() and not any(column.name in f for f in scores)]
+    scores |= {(column.name,): _tags_score(column, sheet.separator) for column in alone}
     best = max(scores, key=scores.__getitem__, default=None)
     if best and scores[best] >= (2 if len(binary) > 1 else 1) and not _picks_one_of(sheet, best[0], binary):
         return replace(options, labels=list(best) if len(best) > 1 else best[0]), []
@@ -102,7 +103,7 @@ def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]
             clean.add(column.name)
         elif valid and valid == (values == 1).sum() == column.count():
             ticked.add(column.name)
-        elif valid >= 0.8 * len(values) and len(values) - valid - gaps <= max(1, 0.02 * len(values)):
+        elif valid >= 0.8 * len(values) and len(values) - valid - gaps <= max(2, 0.02 * len(values)):
             nearly.add(column.name)
     if sheet.block is not None:
         other = set(np.unique(sheet.block.indices[sheet.block.data != 1]).tolist())
@@ -149,7 +150,7 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
 
 def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
     """Sets of columns that hold one tag each, with their scores."""
-    families: dict[str, list[str]] = {}
+    families: dict[str, list[pl.Series]] = {}
     stem = ""
     for column in columns:
         if column.dtype.is_nested() or column.dtype == pl.Binary:
@@ -162,12 +163,20 @@ def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
         # A survey has a column for each choice, which holds the choice's name or nothing.
         choices = as_text(column).drop_nulls().unique().head(2).to_list() if column.has_nulls() else []
         if len(choices) == 1 and fold(choices[0]) in fold(column.name):
-            families.setdefault("choices", []).append(column.name)
-        elif LABEL_NAME.search(stem) and not _COUNT_NAME.search(stem):
-            families.setdefault(stem, []).append(column.name)
-    return {
-        tuple(names): max(_name_score(stem), 2) + 1.5 for stem, names in families.items() if len(names) > 1
-    }
+            families.setdefault("choices", []).append(column)
+        elif not _COUNT_NAME.search(stem):
+            families.setdefault(stem, []).append(column)
+    scores = {}
+    for stem, members in families.items():
+        names = tuple(column.name for column in members)
+        if len(members) > 1 and (stem == "choices" or LABEL_NAME.search(stem)):
+            scores[names] = max(_name_score(stem), 2) + 1.5
+        elif len(members) > 1 and members[-1].has_nulls() and column_kind(members[0]) == "category":
+            # Whatever their name, the columns are one family if the second continues the first's values.
+            first, second = (as_text(column).drop_nulls() for column in members[:2])
+            if 2 * second.is_in(first.implode()).sum() > len(second):
+                scores[names] = 1.9
+    return scores
 
 
 def _picks_one_of(sheet: Sheet, name: str, binary: list[str]) -> bool:

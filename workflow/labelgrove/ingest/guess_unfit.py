@@ -32,7 +32,7 @@ _BOOKKEEPING = re.compile(
 MOST_COLUMNS = 200
 # A code with at most this many values is a kind of thing, such as a region, and not an identifier.
 FEW_VALUES = 12
-# A rule between a column and the labels is believed once this many rows have confirmed it.
+# Where no name points to it, a column is believed to follow from the labels once this many rows confirm it.
 FEWEST_CONFIRMING = 20
 
 _WHY = {
@@ -130,7 +130,7 @@ def _implies_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
     if not telling.nnz:
         return False
     confirming = np.maximum((holders @ telling).max(axis=1).toarray() - 1, 0).sum()
-    return confirming >= max(0.98 * (holders.nnz - holders.shape[0]), FEWEST_CONFIRMING)
+    return confirming >= max(0.98 * (holders.nnz - holders.shape[0]), 5)
 
 
 def _follows_from_labels(cells: pl.Series, Y: sp.csr_array) -> bool:

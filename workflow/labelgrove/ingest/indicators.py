@@ -10,7 +10,8 @@ from labelgrove.ingest.names import listing, shorten
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.numeric.arrays import from_pairs, owners
 
-TICKS = ["x", "✓", "✔"]
+TICKS = ["x", "✓", "✔", "checked", "selected"]
+_WORDS = TRUTH | dict.fromkeys(TICKS, 1.0) | {"unchecked": 0.0, "not selected": 0.0}
 
 
 def read_indicators(sheet: Sheet, names: list[str]) -> sp.csr_array:
@@ -63,7 +64,7 @@ def truth_values(column: pl.Series) -> np.ndarray:
         if not values.null_count():
             return values.to_numpy()
     text = as_text(column).str.to_lowercase().str.replace(r"[.,]0+$", "")
-    values = text.replace_strict(TRUTH | dict.fromkeys(TICKS, 1.0), default=None, return_dtype=pl.Float32)
+    values = text.replace_strict(_WORDS, default=None, return_dtype=pl.Float32)
     # Where the positives are ticked, an empty cell is how "no" is written.
     if text.count() and text.is_in(TICKS).all():
         values = values.fill_null(0)

@@ -1,6 +1,7 @@
 """Files that give one item several rows, or have rows that are no training data."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -38,7 +39,7 @@ def join_rows(
     labels = set(match_names(label_columns, sheet.names).values())
     stated = list(match_names(filter(None, [options.id]), sheet.names).values())
     others = [name for name in sheet.names if name not in labels and not LABEL_NAME.search(fold(name))]
-    named = [*stated, *filter(ID_NAME.search, others)]
+    named = [*stated, *(name for name in others if ID_NAME.search(name) or name.startswith("_"))]
     unused = {*named, *match_names(options.unlearned_columns(), sheet.names).values()}
     for key in dict.fromkeys([*named, *others[:1]]):
         if is_opaque(sheet.frame[key]):
@@ -49,17 +50,16 @@ def join_rows(
         # In a join, some id has two tags, and an id seldom has the same tag twice.
         if np.diff(joined.indptr).max() < 2 or joined.nnz < 0.8 * Y.nnz:
             continue
-        content = {name: sheet.frame[name] for name in others if name != key and name not in unused}
+        content = {name: sheet.frame[name] for name in others if name not in unused}
         varying = [name for name, column in content.items() if not column.equals(column.gather(first))]
-        steady = content.keys() - varying
-        if not steady or (varying and len(kept) > 0.9 * len(sheet)):
-            continue
-        if (varying or key not in named) and not any(_is_own_text(content[name][kept]) for name in steady):
+        texts = {name for name, column in content.items() if _is_own_text(column[kept])}
+        # An id and equal features suffice. Otherwise many rows must repeat a text that is the item's own.
+        sure = key in named and content and not varying
+        repeated = texts and not texts & set(varying) and len(kept) <= 0.9 * len(sheet)
+        if not (sure or repeated) or (key in texts and (varying or joined.nnz < Y.nnz)):
             continue
         if varying:
             column = content[varying[0]]
-            if any(_is_own_text(content[name][kept]) for name in varying):
-                continue
             raise sheet.error(
                 column.ne_missing(column.gather(first)).arg_true()[0],
                 column.name,
@@ -71,7 +71,7 @@ def join_rows(
             f"so its {len(sheet):,} rows were joined into {len(kept):,}.",
             stacklevel=2,
         )
-        return sheet.take(kept), joined
+        return replace(sheet.take(kept), joined_on=None if key in texts else key), joined
     return sheet, Y
 
 

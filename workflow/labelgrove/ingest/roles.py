@@ -39,14 +39,18 @@ def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: S
     if len(unsettled) > 1 and first.names[0] in plain and _counts_rows(plain[first.names[0]]):
         kinds[first.names[0]] = "row id"
 
+    if first.joined_on in unsettled:
+        kinds[first.joined_on] = "row id"
+
     def of_kind(kind: str) -> list[str]:
         return [name for name in first.names if kinds.get(name, "number") == kind]
 
     numbers, row_ids = of_kind("number"), sorted(of_kind("row id"), key=_id_rank)
     identifier = next(iter(of_kind("id") + row_ids), None)
     decimal: str | None = options.decimal
-    if not decimal and any(name in cells and name not in plain for name in numbers):
-        decimal = decimal_mark(first, [first.column(name) for name in numbers if name in cells])
+    typed = set(unsettled).intersection(numbers)
+    if not decimal and typed - plain.keys():
+        decimal = decimal_mark(first, [first.column(name) for name in numbers if name in typed])
     skipped = {n: kind for kind in ("row id", "date", "empty") for n in of_kind(kind) if n != identifier}
     schema = Schema(
         numbers=numbers,

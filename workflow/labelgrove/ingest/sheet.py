@@ -36,6 +36,8 @@ class Sheet:
     date_patterns: dict[str, str] = field(default_factory=dict)
     # Names that a header gives to several columns. Each such set is one column of lists in the frame.
     repeated: list[str] = field(default_factory=list)
+    # The id by which rows with one tag each were joined, if they were.
+    joined_on: str | None = None
     # What separates the fields of a delimited file.
     separator: str | None = None
     # Labels that the file points out: fastText's tags, MEKA's columns, or LIBSVM's ids and their count.

@@ -13,11 +13,11 @@ from labelgrove.ingest.options import ReadOptions
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 _NUMBER = r"(?:-?\d+\.?\d*(?:e[-+]\d+)?|True|False)"
 # Only a cell that starts like this can have one of the forms.
-FORM_START = r"^(?:[\w.]*[\[({<]|&lt;|__label__)"
+FORM_START = r'^(?:[\w.]*"?[\[({<]|&lt;|__label__)'
 # The fields of a record that may hold its tag or its list of tags, the likeliest first.
 TAG_FIELDS = (
-    *("name", "label", "tag", "tag_name", "labels", "tags", "choices", "result", "node", "display_name"),
-    *("title", "term", "value", "category", "topic", "genre", "class"),
+    *("name", "label", "tag", "tag_name", "labels", "tags", "choices", "result", "nodes", "edges", "node"),
+    *("display_name", "title", "term", "value", "category", "topic", "genre", "class"),
 )
 
 
@@ -53,16 +53,21 @@ FORMS: list[tuple[str, Callable[[str], Any]]] = [
     # [a][b]
     (r"""((?:\[[^][,'"]+\][\s,;|]*){2,})""", lambda cell: re.findall(r"\[(.+?)\]", cell)),
     # fastText: __label__a __label__b
-    (r"(__label__.*)", lambda cell: [tag.strip(" ,;|") for tag in cell.split("__label__")]),
+    (r"((?:__label__\S++\s*)+)", lambda cell: [tag.strip(" ,;|") for tag in cell.split("__label__")]),
     # R's empty vector.
     (r"(character|integer|numeric|logical)\(0\)", lambda _: []),
     # R, NumPy, PyTorch, Spark and Python: c("a", "b"), array(['a'], dtype=object), set()
-    (r"(?:c|list|array|tensor|set|frozenset|List|WrappedArray)\((.*?)(?:,\s*dtype=.*)?\)", _call),
+    (
+        r"(?:c|[lL]ist|array|WrappedArray|tensor|(?:frozen)?set|dict_keys|Index)\((.*?)(?:,\s*dtype=.*)?\)",
+        _call,
+    ),
     # NumPy prints no commas: ['a' 'b'], [0 1 3], [1. 0.]
     (rf"\[((?:\s*{QUOTED})+)\s*\]", lambda inside: [literal(item) for item in re.findall(QUOTED, inside)]),
     (rf"\[\s*({_NUMBER}(?:\s+{_NUMBER})*)\s*\]", lambda inside: inside.split()),
     # Numbers keep their order and their spelling, which a Python set or float would lose: {1,0,0}, [4.10]
     (r"[\[({]([-\d.,\s]*)[\])}]", lambda inside: re.split(r"[,\s]+", inside)),
+    # A list that was printed as JSON twice.
+    (r'("[\[{].*")', lambda cell: _parse(str(literal(cell)))),
     # JSON and Python: lists, tuples, sets and records.
     (r"([\[({].*[\])}])", literal),
     # Postgres, Java and Spark: {a,"b c"}, [a, b]

@@ -10,6 +10,7 @@ from labelgrove.ingest.tag_cells import QUOTED, Unsure, literal
 USUAL = [",", ";", "|", "\n", "\t"]
 # A mark inside quotes or round brackets is part of a tag: Fruit (apples, pears)
 ENCLOSED = rf"\B{QUOTED}\B|\([^()]*\)"
+_OTHER_MARK = r" and | - | ?[^\w\s.'-]+ ?"
 _LINKING_WORD = r" (and|or|of|the|a|in|on|for|to|not|&|-) "
 
 
@@ -20,13 +21,19 @@ def find_separator(text: pl.Series, one_each: bool) -> str | None:
     if one_each:
         return next((mark for mark in USUAL if parts_stand_alone(cells, mark)), None)
     marks = [mark for mark in USUAL if cells.str.contains(mark, literal=True).any()]
+    if marks == [","] and _commas_are_in_names(cells, text):
+        return None
+    # Any other run of marks separates tags if it joins tags that also occur alone, as in a::b or a & b.
+    runs = cells.filter(cells.str.contains(r"\pL")).str.extract_all(_OTHER_MARK).explode().drop_nulls()
+    for run in runs.unique(maintain_order=True).head(5):
+        if all(mark in run for mark in marks) and run.strip() not in USUAL and parts_stand_alone(cells, run):
+            return run
     # doccano writes a#b, while c# is one tag.
     hashed = cells.str.contains(r"[\w)]#\w")
     if hashed.any() and (5 * hashed.sum() >= len(cells) or parts_stand_alone(cells, "#")):
         marks.append("#")
     if len(marks) > 1:
         return _choose(text, marks)
-    marks += [mark for mark in "/+" if parts_stand_alone(cells, mark)]
     return marks[0] if marks else " " if _spaces_separate(cells, len(text)) else None
 
 
@@ -58,6 +65,14 @@ def parts_stand_alone(cells: pl.Series, mark: str) -> bool:
     """Whether most of the distinct `cells` that have this mark are made of other whole cells."""
     joined = cells.filter(cells.str.contains(mark, literal=True))
     return _share(_parts(joined, mark), cells, every=True) >= 0.5
+
+
+def _commas_are_in_names(cells: pl.Series, text: pl.Series) -> bool:
+    """Whether a few cells such as "Arts, crafts" keep recurring, and their parts occur nowhere else."""
+    joined = cells.filter(cells.str.contains(", ", literal=True))
+    rows = text.str.contains(",", literal=True).sum()
+    recur = 0 < 2 * len(joined) <= min(len(cells), rows) and text.is_in(joined.implode()).sum() == rows
+    return recur and _parts(cells, ",").explode().is_unique().all()
 
 
 def _choose(text: pl.Series, marks: list[str]) -> str:

@@ -15,12 +15,14 @@ from labelgrove.ingest.tag_cells import FORM_START, Bare, Unsure, cell_tags
 from labelgrove.ingest.tag_separators import cut, find_separator
 
 UNKNOWN_LABELS = "the labels are unknown (?). Fill them in, or leave the row out of training."
+AS_TYPED = "or set `tag_form` to plain to take the tags as typed."
 # How programs print an empty cell beside printed lists, or in the spare ones of several tag columns.
 GAPS = ["NA", "N/A", "n/a", "<NA>", "nan", "NaN", "None", "null", "NULL", "\\N", "-"]
 # What is left of a structure that was cut at its commas. Tags such as 12" vinyl, '90s and :) are none of it.
 STRAY = (
     r"""^[^\[]*\]|\[[^\]]*$|^[^{]*\}|\{[^}]*$|^\w*\([^)]*\w[^)]*$|^[^(]*[\w'"]\)$|^\w*[\[{(]+\s*['"]|^\{.*[:=]"""
     r"""|^"[^"]*$|^[^"]*[^"\d]"$|^'[^'\d]*$|^'.*'$|^".*"$|><|^<\pL[^>]*$|^\.\.\.$"""
+    r"""|^“.*”$|^\[[\[{]|^\[.*[,;].*\]$|^\w+\(\w+=|__label__"""
 )
 LISTS = pl.List(pl.String)
 
@@ -62,11 +64,17 @@ def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], o
         if len(stray := tags.filter(tags.str.contains(STRAY))):
             raise fail(
                 lists.list.contains(stray[0]).arg_true()[0],
-                f"the tag {shorten(stray[0])} has a stray bracket or quote. Correct the cell, "
-                "or set `tag_form` to plain if the tag is meant so.",
+                f"the tag {shorten(stray[0])} has a stray bracket or quote. Correct the cell, {AS_TYPED}",
             )
+        if len(tags) and tags.str.contains(r"(?i)\pL ?[:=] ?([01](\.\d+)?|true|false)$").all():
+            problem = f"{shorten(tags[0])} seems to be a tag with a value. Export the tags alone, {AS_TYPED}"
+            raise fail(lists.list.contains(tags[0]).arg_true()[0], problem)
         if len(names) == 1:
             lists, width = _positions_of_ones(lists, tags, fail)
+        # pandas and NumPy print the id 3 as 3.0 in an array of floats, and in a column that has gaps.
+        printed = len(names) > 1 or text.str.contains(FORM_START).any()
+        if printed and not width and tags.str.contains(r"^\d+(\.0?)?$").all():
+            lists = lists.list.eval(pl.element().str.replace(r"\.0?$", ""))
     if len(names) > 1:
         lists = pl.select(pl.concat_list(lists.slice(j * rows, rows) for j in range(len(names)))).to_series()
     return Tags(lists, width, separator)
@@ -128,6 +136,11 @@ def _structures(
             bare[cell] = str(tags)
         elif tags is not None:
             whole[cell] = tags
+    # Where R prints c(1, 3), it prints c(1, 2, 3) as 1:3.
+    if any(cell.startswith("c(") for cell in whole):
+        for cell in text.filter(text.str.contains(r"^\d{1,4}:\d{1,4}$")).unique():
+            first, last = sorted(map(int, cell.split(":")))
+            whole[cell] = list(map(str, range(first, last + 1)))
     # Beside plain cells, brackets may be part of a tag: (no genres listed), or [bug] beside [bug],crash.
     others = text.filter(~text.is_in([*whole, *bare, *GAPS]))
     typed = {
@@ -160,7 +173,7 @@ def _positions_of_ones(lists: pl.Series, tags: pl.Series, fail: Failure) -> tupl
     if (wrong := (~valid).arg_true()).len():
         raise fail(
             wrong[0],
-            f"{shorten(', '.join(lists[wrong[0]]))} is not a 0 or 1 for each of {width} labels. Correct it, "
-            "or set `tag_form` to plain if the numbers are tags.",
+            f"{shorten(', '.join(lists[wrong[0]]))} is not a 0 or 1 for each of {width} labels. "
+            f"Correct it, {AS_TYPED}",
         )
     return numbers.list.eval((pl.element() == 1).arg_true().cast(pl.Int64)), width

@@ -55,14 +55,21 @@ def _objects(path: Path, lines: Lines, wanted: Sequence[str]) -> tuple[Lines, st
 
 
 def _table_rows(value: Any, wanted: Sequence[str]) -> list:
-    """The rows of a list, of an object around one list of records, or of a table as pandas writes it."""
+    """The rows of a list, of an object around a list of records, or of a table as pandas writes it."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     parts = list(value.values())
-    if parts and all(isinstance(part, dict) and "0" in part for part in parts):
-        return [{name: part.get(row) for name, part in value.items()} for row in parts[0]]
-    # An object that has one of the wanted columns is itself a row.
-    if match_names([re.split(r"[.\[]", name)[0] for name in wanted], value):
+    # An object that has one of the wanted columns is a row, or a table that is stored by column.
+    has_wanted = match_names([re.split(r"[.\[]", name)[0] for name in wanted], value)
+    if parts and all(isinstance(part, dict) for part in parts):
+        if all(key.isdecimal() for part in parts for key in part):
+            return [{name: part.get(row) for name, part in value.items()} for row in parts[0]]
+        if not has_wanted:
+            return [{"id": key} | row for key, row in value.items()]
+    by_column = len(parts) > 1 and all(isinstance(p, list) and len(p) == len(parts[0]) > 1 for p in parts)
+    if by_column and "columns" not in value:
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if has_wanted:
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         with suppress(TypeError, ValueError):
