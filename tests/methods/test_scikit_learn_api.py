@@ -1,11 +1,14 @@
+import os
 import pickle
 
 import joblib
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 import scipy.sparse as sp
 from samples import METHODS, split
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import RidgeClassifier
@@ -15,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import labelgrove as lg
+from labelgrove.numeric.threads import count_threads
 
 X, Y, TEST, TRUTH = split(n_labels=5, shares=(0.4, 0.2))
 every_method = pytest.mark.parametrize("method", METHODS)
@@ -100,3 +104,84 @@ def test_data_frames_are_checked_by_column_name():
     with pytest.raises(ValueError, match="feature names"):
         model.predict(frame.select(reversed(frame.columns)))
     assert not hasattr(model.fit(sp.csr_array(X), Y), "feature_names_in_")
+
+
+@pytest.mark.parametrize(
+    ("frame", "names"),
+    [
+        (lambda Y, names: pl.DataFrame(Y, list(names)), "abcde"),
+        (lambda Y, names: pd.DataFrame(Y, columns=list(names)), "abcde"),
+        (lambda Y, names: pd.DataFrame(Y, columns=list(names)), range(5)),
+    ],
+)
+def test_labels_are_matched_by_column_name(tmp_path, frame, names):
+    lg.save_model(lg.BinaryRelevance().fit(X, frame(Y, names)), tmp_path / "model.lgm")
+    model, order = lg.load_model(tmp_path / "model.lgm"), [2, 0, 1, 4, 3]
+    assert model.label_names_in_ == [str(name) for name in names]
+    expected = f1_score(TRUTH, model.predict(TEST), average="micro")
+    assert model.score(TEST, frame(TRUTH[:, order], [names[i] for i in order])) == pytest.approx(expected)
+    assert model.score(TEST, TRUTH) == pytest.approx(expected)
+
+
+def test_other_label_names_are_refused():
+    model = lg.BinaryRelevance().fit(X, pd.DataFrame(Y, columns=list("abcde")))
+    with pytest.raises(lg.DataError, match=r"differ: \['e', 'z'\]"):
+        model.score(TEST, pd.DataFrame(TRUTH, columns=list("abcdz")))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda frame: frame.astype("Int64"),
+        lambda frame: frame.astype("boolean"),
+        lambda frame: frame.astype({"c0": bool, "c1": "Float64", "c2": "Sparse[int]"}),
+        lambda frame: frame.astype({"c0": bool}),
+        lambda frame: frame.astype(pd.SparseDtype(int, 0)),
+        lambda frame: frame.astype(pd.SparseDtype(int, 1)),
+        lambda frame: pd.DataFrame.sparse.from_spmatrix(
+            sp.csr_array(frame, dtype=float), columns=frame.columns
+        ),
+    ],
+    ids=["Int64", "boolean", "mixed", "mixed NumPy", "sparse", "sparse ones", "from SciPy"],
+)
+def test_pandas_own_types_give_the_same_model(form):
+    flags = (X > 0).astype(int)
+    features, labels = (form(pd.DataFrame(part).add_prefix("c")) for part in (flags, Y))
+    model, expected = lg.BinaryRelevance().fit(features, labels), lg.BinaryRelevance().fit(flags, Y)
+    assert np.array_equal(model.decision_function(features), expected.decision_function(flags))
+    assert model.score(features, labels) == expected.score(flags, Y)
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(features.iloc[:, ::-1])
+
+
+def test_a_missing_label_is_refused():
+    labels = pd.DataFrame(Y).astype("Int64")
+    labels.iloc[3, 2] = pd.NA
+    with pytest.raises(lg.DataError, match="column 2 has nan"):
+        lg.BinaryRelevance().fit(X, labels)
+
+
+def test_the_labels_go_by_either_name():
+    expected = lg.HOMER().fit(X, Y).score(TEST, TRUTH)
+    assert (
+        lg.HOMER().fit(X, y=Y).score(TEST, Y=TRUTH) == lg.HOMER().fit(X, Y=Y).score(TEST, y=TRUTH) == expected
+    )
+    with pytest.raises(lg.DataError, match="not as both"):
+        lg.HOMER().fit(X, Y, Y=Y)
+
+
+@pytest.mark.parametrize("scoring", [None, "f1_micro"])
+@pytest.mark.parametrize(
+    "model", [lg.HOMER(), make_pipeline(StandardScaler(), lg.HOMER())], ids=["alone", "piped"]
+)
+def test_metadata_routing_changes_no_score(model, scoring):
+    search = GridSearchCV(model, {}, cv=2, scoring=scoring, error_score="raise")
+    expected = search.fit(X, Y).best_score_
+    with config_context(enable_metadata_routing=True):
+        assert search.fit(X, Y).best_score_ == expected
+
+
+def test_all_cores_means_those_that_the_process_may_use(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {3, 4, 5}, raising=False)
+    assert [count_threads(n_jobs) for n_jobs in (-1, -2, -9)] == [3, 2, 1]

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+from labelgrove.tagger import polars_threads as _polars_threads  # noqa: F401  # it must see every fork
+
 # Each name is imported on first use, so that a job or `labelgrove --help` loads only what it needs.
 _HOMES = {
     "AutoClassifier": "estimators",

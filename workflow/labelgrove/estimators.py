@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, ClassifierMixin, MultiOutputMixin
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import check_random_state
+from sklearn.utils import check_array, check_random_state
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
@@ -27,6 +27,7 @@ from labelgrove.methods.settings import (
 )
 from labelgrove.methods.validation import validate
 from labelgrove.numeric.arrays import as_features, as_labels
+from labelgrove.numeric.frames import column_names, labels_in_order, unframed
 from labelgrove.numeric.threads import count_threads
 from labelgrove.tune.objective import Counts, precision_at
 
@@ -35,11 +36,14 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
     """X is rows x features and Y is rows x labels, each dense or sparse.
 
     Results are sparse if Y was sparse. After `fit`, `model_` holds the plan, the units and what was tuned.
+    If Y was a data frame, `label_names_in_` names the results' columns.
     """
 
     model_: Model
 
-    def fit(self, X: Any, Y: Any) -> Self:
+    def fit(self, X: Any, y: Any = None, *, Y: Any = None) -> Self:
+        """The label matrix may be passed as `y`, which is scikit-learn's name, or as `Y`."""
+        Y = _either(y, Y)
         values = {f.name: getattr(self, f.name) for f in fields(self)}
         values = {
             name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()
@@ -48,7 +52,7 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
             values["random_state"] = check_random_state(self.random_state).randint(2**31)
         settings: Any = validate(KINDS[self.kind], values, type(self).__name__)
 
-        features, labels = self._features(X, reset=True), as_labels(Y)
+        features, labels = self._features(X, reset=True), as_labels(unframed(Y))
         if features.shape[0] != labels.shape[0] or 0 in labels.shape:
             raise DataError(
                 f"X {features.shape} and Y {labels.shape} need the same rows, at least one, and a label."
@@ -56,7 +60,7 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         fit = auto.fit if self.kind == "auto" else pipeline.fit
         self.model_ = fit(settings, features, labels, count_threads(self.n_jobs))
         self.n_features_in_, self.classes_ = features.shape[1], np.arange(labels.shape[1])
-        self.sparse_output_ = sp.issparse(Y)
+        self.sparse_output_, self.label_names_in_ = sp.issparse(Y), column_names(Y)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -80,9 +84,15 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         """Calibrated probabilities. They need `calibrate=True`, which makes all scores probabilities."""
         return self.decision_function(X)
 
-    def score(self, X: Any, Y: Any) -> float:
-        """The estimator's `metric` on these rows, by default micro-F1."""
-        model, features, truth = self._fitted(), self._features(X), as_labels(Y)
+    def score(self, X: Any, y: Any = None, sample_weight: None = None, *, Y: Any = None) -> float:
+        """The estimator's `metric` on these rows, by default micro-F1. A frame's labels are matched by name.
+
+        Rows cannot be weighted, but a Pipeline passes `sample_weight=None` if metadata routing is on.
+        """
+        if sample_weight is not None:
+            raise DataError("score takes no sample_weight. Use a scorer such as scoring='f1_micro' for that.")
+        model, features = self._fitted(), self._features(X)
+        truth = labels_in_order(_either(y, Y), getattr(self, "label_names_in_", None))  # format 1 has none
         if truth.shape != (expected := (features.shape[0], model.n_labels)):
             raise DataError(f"Y has the shape {truth.shape}, but these rows and this model need {expected}.")
         if self.metric == "precision_at_k":
@@ -99,7 +109,11 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
 
     def _features(self, X: Any, reset: bool = False) -> sp.csr_array:
         if not sp.issparse(X):
-            X = validate_data(self, X, reset=reset, ensure_all_finite=False, ensure_min_samples=0)
+            matrix = check_array(
+                unframed(X), accept_sparse=True, ensure_all_finite=False, ensure_min_samples=0
+            )
+            validate_data(self, X if hasattr(X, "columns") else matrix, reset=reset, skip_check_array=True)
+            X = matrix
         elif reset:
             self.__dict__.pop("feature_names_in_", None)
         elif X.shape[-1] != self.n_features_in_:
@@ -116,6 +130,14 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         tags.input_tags.sparse = tags.classifier_tags.multi_label = True
         tags.target_tags.single_output = tags.classifier_tags.multi_class = False
         return tags
+
+
+def _either(y: Any, Y: Any) -> Any:
+    if y is None and Y is None:
+        raise DataError("Y must be given: the estimator requires y to be passed, but the target y is None.")
+    if y is not None and Y is not None:
+        raise DataError("Give the labels as y or as Y, not as both.")
+    return Y if y is None else y
 
 
 class BinaryRelevance(MultiLabelClassifier, BinaryRelevanceSettings):

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from labelgrove.combine.independent import Independent
 from labelgrove.combine.scores import Scores, sigmoid
 from labelgrove.combine.traversal import Traversal
-from labelgrove.numeric.arrays import from_pairs, owners
+from labelgrove.numeric.arrays import from_pairs, owners, with_values
 from labelgrove.numeric.bounds import require
 from labelgrove.plan.plan import Plan
 
@@ -59,9 +59,10 @@ class TreeRouter:
     def route(self, X: sp.csr_array, beta: float, at_least: int = 0) -> Scores:
         z = self._sums(X, _LIKELY_LABELS)
         if at_least >= self.members.n_units and self.members.n_labels > _LIKELY_LABELS:
-            # The other members get their order from all labels, and scores too low to be selected.
-            others = self._sums(X, self.members.n_labels) * 1e-4
-            z = z + (others - others.multiply(z != 0))
+            # The other members get their order from all labels, as negative scores that no beta selects.
+            others = self._sums(X, self.members.n_labels)
+            others = others - others.multiply(z != 0)
+            z = z + with_values(others, np.log(np.maximum(others.data, 1e-300)) - 5)
         z = z.tocoo()
         scores = Scores(
             z.col.astype(np.int32), z.row.astype(np.int32), np.minimum(z.data, 1).astype(np.float32)

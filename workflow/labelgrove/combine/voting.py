@@ -97,8 +97,8 @@ class Voting(UnitScorer):
             asked, evaluated = routed.where(selected), selected[pair]
             yes[evaluated], sure[evaluated] = slots.votes(self.plan, self.units, X, *asked[:2], confidence)
         if confidence and self.router:
-            # A routed member's confidence assumes that the row is its own. Ridge can score a member below
-            # zero, so the factor levels off near 0.001, but keeps the router's order.
+            # A routed member's confidence assumes that the row is its own. A router can score a member
+            # below zero, where the factor stays positive and keeps the router's order.
             sure *= np.clip(weight, 1e-3, 1) * np.exp(np.minimum(weight.astype(float) - 1e-3, 0))
         cell, cell_rows, labels = _cells(rows, slot, self.plan.labels, X.shape[0], self.plan.n_labels)
         return cell_rows, labels, Ballots(cell, yes, sure, weight)

@@ -14,10 +14,11 @@ Result = TypeVar("Result")
 
 
 def count_threads(n_jobs: int | None) -> int:
-    """As in scikit-learn: None is one thread, -1 is one per core, -2 all cores but one."""
+    """As in scikit-learn: None is one thread, -1 is one per core that this process may use, -2 one fewer."""
     if n_jobs is None or n_jobs >= 0:
         return n_jobs or 1
-    return max(1, (os.cpu_count() or 1) + 1 + n_jobs)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, cores + 1 + n_jobs)
 
 
 def map_threads(function: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:

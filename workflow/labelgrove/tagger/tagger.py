@@ -22,6 +22,7 @@ from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_batches
 from labelgrove.ingest.schema import Schema
 from labelgrove.numeric.arrays import as_features, owners
+from labelgrove.tagger.forks import fork_safe
 
 BATCH_ROWS = 10_000
 BATCH_TAGS = 500_000  # a large `top_k` makes the batches smaller
@@ -35,6 +36,7 @@ class Tagger:
     transformer: FeatureTransformer = field(repr=False)
     model: Model = field(repr=False)
 
+    @fork_safe
     def tag(self, rows: Any, top_k: int | None = None, **reading: Any) -> pl.DataFrame:
         """The id (or `row`, from 1), `labels` and `scores` of each row, best label first.
 
@@ -48,6 +50,7 @@ class Tagger:
         features = cast_features(sheet, self._schema(reading), options.decimal)
         return self._tags(features, features.ids, 0, top_k, 1)
 
+    @fork_safe
     def tag_file(
         self, path: str | PathLike[str], top_k: int | None = None, threads: int = 1, **reading: Any
     ) -> Iterator[pl.DataFrame]:

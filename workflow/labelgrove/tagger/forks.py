@@ -1,0 +1,137 @@
+"""Tag in a forked process, such as a worker of gunicorn --preload or of multiprocessing.
+
+Polars starts its threads once. A fork has none of them, so its first query waits for them for ever, and
+Polars cannot start them again. In such a fork, taggers therefore work in a fresh process, the stand-in,
+which starts on first use and ends with the fork.
+"""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import wraps
+from inspect import isgeneratorfunction
+from itertools import count
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import polars as pl
+
+from labelgrove.errors import LabelgroveError
+from labelgrove.tagger import polars_threads
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+_stand_ins: dict[int, "_StandIn"] = {}  # by process id, since a fork's own forks inherit this
+
+
+def fork_safe(method: Method) -> Method:
+    """Run a tagger's method in another process if Polars cannot work in this one."""
+
+    @wraps(method)
+    def wrapper(tagger: Any, *arguments: Any, **keywords: Any) -> Any:
+        if not polars_threads.lost():
+            return method(tagger, *arguments, **keywords)
+        stand_in = _stand_ins.get(os.getpid())
+        if stand_in is None or stand_in.connection.closed:
+            stand_in = _stand_ins[os.getpid()] = _StandIn()
+        keywords = {name: _sendable(value) for name, value in keywords.items()}
+        call = method.__name__, [*map(_sendable, arguments)], keywords
+        if isgeneratorfunction(method):
+            return stand_in.batches(tagger, *call)
+        return stand_in.ask("call", stand_in.number_of(tagger), *call)
+
+    return cast(Method, wrapper)
+
+
+def _sendable(value: Any) -> Any:
+    return list(value) if isinstance(value, Iterator) else _in_one_piece(value)
+
+
+def _in_one_piece(value: Any) -> Any:
+    """Polars needs its threads to pickle or join the chunks of a frame, but not those of a column."""
+    return pl.DataFrame([column.rechunk() for column in value]) if isinstance(value, pl.DataFrame) else value
+
+
+class _StandIn:
+    """The fork's end of the connection to the stand-in, which holds taggers and open files by number."""
+
+    def __init__(self) -> None:
+        # multiprocessing would refuse to start a process from a pool's worker, and would import __main__.
+        ours, theirs = socket.socketpair()
+        with theirs:
+            command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+            process = subprocess.Popen(command, pass_fds=[theirs.fileno()], env=environment)
+        threading.Thread(target=process.wait, daemon=True).start()
+        self.connection, self.lock, self.numbers = Connection(ours.detach()), threading.Lock(), count()
+        self.taggers = weakref.WeakKeyDictionary[Any, int]()
+        self.abandoned: list[int] = []  # what the stand-in may drop; it is told with the next request
+
+    def number_of(self, tagger: Any) -> int:
+        if tagger not in self.taggers:
+            self.ask("hold", number := next(self.numbers), tagger)
+            self.taggers[tagger] = number
+            weakref.finalize(tagger, self.abandoned.append, number)
+        return self.taggers[tagger]
+
+    def ask(self, *request: Any) -> Any:
+        with self.lock:
+            try:
+                self.connection.send((Path.cwd(), [self.abandoned.pop() for _ in self.abandoned[:]], request))
+                failed, result = self.connection.recv()
+            except BaseException as error:
+                self.connection.close()  # a late answer must not be taken for that of the next request
+                if isinstance(error, EOFError | ConnectionError):
+                    raise LabelgroveError(
+                        "The process that tags for this forked one has ended. Try again, or start workers "
+                        "with multiprocessing's `spawn`, or without gunicorn's --preload."
+                    ) from None
+                raise
+        if failed:
+            raise result
+        return _in_one_piece(result)
+
+    def batches(self, tagger: Any, *call: Any) -> Iterator[Any]:
+        number = next(self.numbers)
+        try:
+            self.ask("open", number, self.number_of(tagger), *call)
+            while (batch := self.ask("next", number)) is not None:
+                yield batch
+        finally:
+            self.abandoned.append(number)
+
+
+def _serve(connection: Connection) -> None:
+    held: dict[int, Any] = {}
+    while True:
+        folder, abandoned, request = connection.recv()
+        for number in abandoned:
+            held.pop(number, None)
+        try:
+            os.chdir(folder)
+            result = None
+            match request:
+                case "hold", number, tagger:
+                    held[number] = tagger
+                case "call", tagger, name, arguments, keywords:
+                    result = getattr(held[tagger], name)(*arguments, **keywords)
+                case "open", number, tagger, name, arguments, keywords:
+                    held[number] = getattr(held[tagger], name)(*arguments, **keywords)
+                case "next", number:
+                    result = next(held[number], None)
+            connection.send((False, result))
+        except Exception as error:
+            connection.send((True, error))
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the fork, whose end closes the connection
+    with suppress(EOFError, ConnectionError):
+        _serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,40 @@
+"""Notice a fork that leaves Polars' threads behind. Importing labelgrove imports this, so it stays light."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+_started = _lost = False
+
+
+def lost() -> bool:
+    """Was this process forked from one in which Polars had started its threads?"""
+    return _lost
+
+
+def _before_fork() -> None:
+    global _started
+    _started = _started or ("polars" in sys.modules and _running())
+
+
+def _in_child() -> None:
+    global _lost
+    _lost = _started
+
+
+def _running() -> bool:
+    """Only Linux lists a process's threads by name. Elsewhere, they are taken to be running."""
+    threads = Path("/proc/self/task")
+    if not threads.is_dir():
+        return True
+    for thread in threads.iterdir():
+        with suppress(OSError):  # the thread may have ended meanwhile
+            if re.match(rb"polars-\d|tokio|async-exec", (thread / "comm").read_bytes()):
+                return True
+    return False
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_child=_in_child)
