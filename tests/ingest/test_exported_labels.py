@@ -236,6 +236,11 @@ def test_what_cannot_be_read_surely_stops(write, label_sets, cells, message, opt
     assert not option or label_sets(guessed(path, **option))[0] == first
 
 
+def test_numbers_with_commas_and_a_constant_column_are_no_labels(write, label_sets):
+    rows = [f'"1,2{row:02}.5",yes,{str(hot(tags))[1:-1]}' for row, tags in enumerate(TAGS)]
+    assert label_sets(guessed(write("a.csv", "\n".join([f"price,paid,{','.join(NAMES)}", *rows])))) == TAGS
+
+
 @pytest.mark.parametrize("slip", ["2", "", "ye"])
 def test_a_slip_does_not_make_a_label_a_feature(write, slip):
     rows = [[text, *map(str, hot(tags))] for text, tags in zip(TEXTS, TAGS, strict=True)]

@@ -54,12 +54,19 @@ def test_a_workbook(tmp_path, label_sets):
         sheet = book.add_worksheet("Orders")
         for number, row in enumerate(rows):
             sheet.write_row(number, 1, row)
-    with pytest.raises(DataError, match=r"'About', 'Orders'\. Set `sheet`"):
-        read_dataset(path, "tags")
-    with pytest.warns(UserWarning, match="left out line 1"):
-        data = read_dataset(path, "tags", sheet="orders", text="note", decimal=",")
+    with pytest.warns(UserWarning, match="left out line 1"), pytest.warns(UserWarning, match="only 'Orders'"):
+        data = read_dataset(path, "tags", text="note", decimal=",")
     assert data.frame.rows() == [(1.125, 1, 'a "hot",\ncup'), (2, 0, "cold")]
     assert label_sets(data) == [["007", "b"], ["7"]]
+
+
+def test_a_workbook_with_two_tables(tmp_path, label_sets):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        for name in ("May", "June"):
+            pl.DataFrame({"size": [1, 2], "tags": [name, "x"]}).write_excel(book, name)
+    with pytest.raises(DataError, match=r"'May', 'June'\. Set `sheet`"):
+        read_dataset(path, "tags")
+    assert label_sets(read_dataset(path, "tags", sheet="june")) == [["June"], ["x"]]
 
 
 def test_fasttext_lines(write, label_sets):

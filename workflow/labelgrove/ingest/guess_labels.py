@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.cells import as_text
+from labelgrove.ingest.cells import NUMBER, as_text, tidy
 from labelgrove.ingest.guess_unfit import FOLD_NAME
 from labelgrove.ingest.indicators import truth_values
 from labelgrove.ingest.labels import Labels
@@ -99,6 +99,8 @@ def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]
             numeric.add(column.name)
         values = cast.to_numpy() if column.name in numeric else truth_values(column)
         valid, gaps = ((values == 0) | (values == 1)).sum(), column.null_count() + (values == -1).sum()
+        if len(values) >= 10 and (values == 1).all():
+            continue
         if valid == len(values):
             clean.add(column.name)
         elif valid and valid == (values == 1).sum() == column.count():
@@ -137,8 +139,8 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
         return score + 2 * (not text.str.contains("</", literal=True).any())
     tags = text.head(2000).str.extract_all(r"[^,;|#\s][^,;|#]*").explode().str.strip_chars().drop_nulls()
     if len(tags) > min(len(text), 2000) and tags.n_unique() <= 0.7 * len(tags):
-        if text.str.contains(r"^-?\d+(,\d+)?$").all():
-            # These are two ids or a decimal comma, which is what a file with semicolons has.
+        if tidy(text).str.contains("|".join(NUMBER.values())).all():
+            # These are ids, or numbers with a comma, which is what a file with semicolons has.
             return score + 1.5 * (separator != ";")
         if column_kind(column) != "date":
             return score + 2 * (tags.str.count_matches(r"\S+").to_numpy().mean() <= 3)

@@ -90,9 +90,12 @@ def _spaces_separate(cells: pl.Series, rows: int) -> bool:
     joined = cells.filter(cells.str.contains(" ", literal=True))
     if joined.is_empty() or 10 * joined.str.contains(_LINKING_WORD).sum() > len(joined):
         return False
-    if not cells.str.contains(r"[^\d. ]").any() or parts_stand_alone(cells, " "):
-        return True
     lists, words = _parts(joined, " "), _parts(cells, " ").explode().alias("word").value_counts()
+    codes = 10 * words["word"].str.contains(r"[\d_]").sum() >= 9 * len(words)
+    if codes or parts_stand_alone(cells, " "):
+        return True
+    if 2 * len(joined) < len(cells):
+        return False
     few_words = len(words) < len(cells) and _parts(cells, " ").list.len().n_unique() > 1
     recombined = len(joined) >= 15 and _share(lists, words.filter(pl.col("count") > 2)["word"], False) >= 0.5
     rarely_repeat = len(joined) >= 10 and len(cells) >= 0.8 * rows

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks. A sheet is read as the CSV file that it would be saved as."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.formats.delimited import read_lines
-from labelgrove.ingest.names import listing, match_names
+from labelgrove.ingest.names import listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 
@@ -42,10 +43,15 @@ def _choose_sheet(path: Path, book: Any, name: str | None) -> Any:
     filled = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
     if not filled:
         raise DataError(f"{path} is empty.")
-    if len(filled) > 1:
-        sheets = listing([sheet.name for sheet in filled])
+    if len(filled) == 1:
+        return filled[0]
+    # A sheet of notes is one column wide, or only a row or two high.
+    tables = [sheet for sheet in filled if sheet.width > 1 and sheet.height > 2]
+    sheets = listing([sheet.name for sheet in filled])
+    if len(tables) != 1:
         raise DataError(f"{path} has the sheets {sheets}. Set `sheet` to the one with the rows.")
-    return filled[0]
+    warnings.warn(f"{path}: of the sheets {sheets}, only {shorten(tables[0].name)} was read.", stacklevel=2)
+    return tables[0]
 
 
 def _field(cell: object, decimal: str) -> str:
