@@ -20,7 +20,8 @@ FOLD_NAME = re.compile(
 )
 _PARTS = r"(?i)^(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval|hold.?out)$"
 _OWNER_NAME = re.compile(
-    r"(customer|client|user|account|patient|author|annotator|rater|session|thread|conversation|order|ticket)"
+    r"(customer|client|user|account|patient|author|annotator|rater|session|thread|conversation|order|ticket"
+    r"|reporter|requester|assignee|sender|member|device)"
     r"( ?(id|no|nr|number|code|key|name|email))?|.*\b(uuid|guid|hash|email)"
 )
 # What Label Studio and Prodigy note about the labelling itself.
