@@ -184,6 +184,7 @@ def joined(write, header, line):
         ("id,text,tag", "{row},{text},{tag}"),
         ("id,order_id,text,tag", "{n},{row},{text},{tag}"),
         ("visit,text,tag", "{row},{text},{tag}"),
+        ("id,text,tag,tag_url", "{row},{text},{tag},/t/{tag}"),
         ("text,tag", "{text},{tag}"),
     ],
 )
@@ -197,6 +198,7 @@ def test_a_row_for_each_id_and_tag(write, label_sets, header, line):
 def test_rows_of_one_id_that_differ(write):
     with pytest.raises(DataError, match="List 'weight' under `ignore`"):
         guessed(joined(write, "id,text,tag,weight", "{row},{text},{tag},0.{n}"))
+    assert len(guessed(joined(write, "user_id,age,class,tag", "{row},3{row},{n}.5,{tag}"))) == 21
     assert len(guessed(joined(write, "customer_id,text,tag", "{row},{text} at {n},{tag}"))) == 21
 
 

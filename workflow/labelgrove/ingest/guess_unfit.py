@@ -54,7 +54,7 @@ def leave_out_unfit(
     verdicts = {}
     for name in features:
         telling = ID_NAME.search(name) or LABEL_NAME.search(fold(name)) or FOLD_NAME.fullmatch(fold(name))
-        # The declared attributes of a published data set are its features, unless a name tells otherwise.
+        # In a wide table, and where ARFF declares it, a number is looked at only if its name is telling.
         suspect = telling or name not in numbers or not (wide or name in sheet.block_position)
         if suspect and name not in stated and not (wide and name in sheet.block_position):
             verdicts[name] = _verdict(as_text(sheet.column(name)), name in schema.texts, labels, wide)

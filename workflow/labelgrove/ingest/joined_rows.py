@@ -38,7 +38,7 @@ def join_rows(
         return sheet, Y
     labels = set(match_names(label_columns, sheet.names).values())
     stated = list(match_names(filter(None, [options.id]), sheet.names).values())
-    others = [name for name in sheet.names if name not in labels and not LABEL_NAME.search(fold(name))]
+    others = [name for name in sheet.names if name not in labels and not _describes_tag(sheet.frame[name], Y)]
     named = [*stated, *(name for name in others if ID_NAME.search(name) or name.startswith("_"))]
     unused = {*named, *match_names(options.unlearned_columns(), sheet.names).values()}
     for key in dict.fromkeys([*named, *others[:1]]):
@@ -73,6 +73,14 @@ def join_rows(
         )
         return replace(sheet.take(kept), joined_on=None if key in texts else key), joined
     return sheet, Y
+
+
+def _describes_tag(column: pl.Series, Y: sp.csr_array) -> bool:
+    """Whether the column, such as tag_id, came with the tag: it is named so, and has one value for each."""
+    if not LABEL_NAME.search(fold(column.name)):
+        return False
+    pairs = pl.DataFrame({"tag": Y.indices, "value": column.gather(owners(Y.indptr))})
+    return pairs.n_unique() == pairs["tag"].n_unique()
 
 
 def _first_rows(ids: pl.Series) -> np.ndarray:

@@ -18,7 +18,7 @@ UNKNOWN_LABELS = "the labels are unknown (?). Fill them in, or leave the row out
 AS_TYPED = "or set `tag_form` to plain to take the tags as typed."
 # How programs print an empty cell beside printed lists, or in the spare ones of several tag columns.
 GAPS = ["NA", "N/A", "n/a", "<NA>", "nan", "NaN", "None", "null", "NULL", "\\N", "-"]
-# What is left of a structure that was cut at its commas. Tags such as 12" vinyl, '90s and :) are none of it.
+# What is left of a structure that was cut at its commas. It spares 12" vinyl, '90s and :).
 STRAY = (
     r"""^[^\[]*\]|\[[^\]]*$|^[^{]*\}|\{[^}]*$|^\w*\([^)]*\w[^)]*$|^[^(]*[\w'"]\)$|^\w*[\[{(]+\s*['"]|^\{.*[:=]"""
     r"""|^"[^"]*$|^[^"]*[^"\d]"$|^'[^'\d]*$|^'.*'$|^".*"$|><|^<\pL[^>]*$|^\.\.\.$"""
