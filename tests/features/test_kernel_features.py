@@ -18,3 +18,11 @@ def test_kernel_features_let_a_linear_model_learn_a_circle(tmp_path):
             transformer.transform(data.features.take(range(300, 400))), data.Y[300:]
         )
     assert scores["standard"] < 0.75 < 0.9 < scores["kernel"]
+
+
+def test_kernel_features_of_text_keep_words_that_no_landmark_has(tmp_path):
+    notes = [f"topic{row % 20} part{row % 20} rare{row // 20}" for row in range(200)]
+    pl.DataFrame({"note": notes, "tags": ["a", "b"] * 100}).write_csv(tmp_path / "a.csv")
+    features = lg.read_dataset(tmp_path / "a.csv", labels="tags", text=["note"]).features
+    plain, mapped = (FeatureTransformer.fit_transform(features, kind)[1] for kind in ("auto", "kernel"))
+    np.testing.assert_allclose(mapped[:, -plain.shape[1] :].toarray(), plain.toarray(), rtol=0.1)

@@ -32,7 +32,7 @@ def test_two_rows_of_codes_cost_auto_little():
 def test_two_rows_of_codes_cost_the_features_little(tmp_path, scaling):
     def score(rows):
         frame = pl.DataFrame(rows).with_columns(pl.when(pl.int_range(1200) % 7 > 0).then(pl.nth(0)))
-        frame.with_columns(tags=pl.lit("a")).write_csv(tmp_path / "rows.csv")
+        frame.with_columns(tags=pl.Series(["a", "b"] * 600)).write_csv(tmp_path / "rows.csv")
         features = lg.read_dataset(tmp_path / "rows.csv", labels="tags").features
         transformer, train = FeatureTransformer.fit_transform(features.take(range(600)), scaling)
         test = transformer.transform(features.take(range(600, 1200)))

@@ -17,6 +17,7 @@ FRAME = pl.concat([pl.DataFrame(NEW)] * 2, rechunk=False)
 def tag_in_every_way(path):
     unfinished = TAGGER.tag_file(path)
     found = [next(unfinished), TAGGER.tag(NEW), TAGGER.tag(FRAME, top_k=2), TAGGER.tag(path)]
+    found.append(TAGGER.tag(FRAME.to_dict()))
     with pytest.raises(lg.DataError, match="note"):
         TAGGER.tag({"price": [1]})
     return [*found, *TAGGER.tag_file(path, 1), *unfinished]

@@ -80,7 +80,7 @@ class FeatureTransformer:
         X = join(parts if terms is None else [*parts, terms], axis=1)
         # Rows with no word at all still need a column for the learners to work on.
         X = canonical(X if X.shape[1] else sp.csr_array((len(features), 1)), np.float32)
-        return canonical(self.kernel.transform(X)) if self.kernel else X
+        return self.kernel.features(X) if self.kernel else X
 
 
 def _documents(features: Features) -> pl.Series:

@@ -35,9 +35,8 @@ def discreet_profiles(X: sp.csr_array, Y: sp.csr_array) -> sp.csr_array:
     """
     rows, labels, norms = owners(Y.indptr), Y.indices, np.sqrt(squared_norms(X))
     # Rows count as repeats if they have the same features, whatever the values.
-    marks = sp.csr_array((np.ones(X.nnz), X.indices, X.indptr), X.shape) @ np.random.default_rng(0).random(
-        X.shape[1]
-    )
+    pattern = sp.csr_array((np.ones(X.nnz), X.indices, X.indptr), X.shape)
+    marks = pattern @ np.random.default_rng(0).random(X.shape[1])
     _, distinct = np.unique(labels + 1j * marks[rows], return_index=True)
     rows, labels = rows[distinct], labels[distinct]
     profiles = label_profiles(X, from_pairs(rows, labels, Y.shape))

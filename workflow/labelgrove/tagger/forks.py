@@ -5,7 +5,9 @@ Polars cannot start them again. In such a fork, taggers therefore work in a fres
 which starts on first use and ends with the fork.
 """
 
+import io
 import os
+import pickle
 import signal
 import socket
 import subprocess
@@ -51,12 +53,28 @@ def fork_safe(method: Method) -> Method:
 
 
 def _sendable(value: Any) -> Any:
-    return list(value) if isinstance(value, Iterator) else _in_one_piece(value)
+    return list(value) if isinstance(value, Iterator) else value
 
 
-def _in_one_piece(value: Any) -> Any:
-    """Polars needs its threads to pickle or join the chunks of a frame, but not those of a column."""
-    return pl.DataFrame([column.rechunk() for column in value]) if isinstance(value, pl.DataFrame) else value
+class _Pickler(pickle.Pickler):
+    """Polars needs its threads to pickle several chunks, but not to join those of one column."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, pl.DataFrame):
+            return _frame, (value.get_columns(),)
+        if isinstance(value, pl.Series):
+            return value.rechunk().__reduce_ex__(pickle.HIGHEST_PROTOCOL)
+        return NotImplemented
+
+
+def _frame(columns: list[pl.Series]) -> pl.DataFrame:
+    """In one chunk, so that a pool's worker can return it."""
+    return pl.DataFrame([column.rechunk() for column in columns])
+
+
+def _send(connection: Connection, message: Any) -> None:
+    _Pickler(buffer := io.BytesIO()).dump(message)
+    connection.send_bytes(buffer.getbuffer())
 
 
 class _StandIn:
@@ -84,7 +102,8 @@ class _StandIn:
     def ask(self, *request: Any) -> Any:
         with self.lock:
             try:
-                self.connection.send((Path.cwd(), [self.abandoned.pop() for _ in self.abandoned[:]], request))
+                abandoned = [self.abandoned.pop() for _ in range(len(self.abandoned))]
+                _send(self.connection, (Path.cwd(), abandoned, request))
                 failed, result = self.connection.recv()
             except BaseException as error:
                 self.connection.close()  # a late answer must not be taken for that of the next request
@@ -96,7 +115,7 @@ class _StandIn:
                 raise
         if failed:
             raise result
-        return _in_one_piece(result)
+        return result
 
     def batches(self, tagger: Any, *call: Any) -> Iterator[Any]:
         number = next(self.numbers)
@@ -126,12 +145,14 @@ def _serve(connection: Connection) -> None:
                     held[number] = getattr(held[tagger], name)(*arguments, **keywords)
                 case "next", number:
                     result = next(held[number], None)
-            connection.send((False, result))
+            _send(connection, (False, result))
         except Exception as error:
-            connection.send((True, error))
+            _send(connection, (True, error))
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the fork, whose end closes the connection
+    from labelgrove.tagger import forks  # under this name, the fork can unpickle what `_frame` builds
+
     with suppress(EOFError, ConnectionError):
-        _serve(Connection(int(sys.argv[1])))
+        forks._serve(Connection(int(sys.argv[1])))
