@@ -53,7 +53,7 @@ BETA = 0.2
 
 BR = _ours("BR", "BinaryRelevance")
 BR_HALF = _ours("BR-C0.5", "BinaryRelevance", C=0.5)  # PECOS ranks like a more regularised SVM
-HOMER = _ours("HOMER", "HOMER")
+HOMER = _ours("HOMER", "HOMER", threshold=0.5)  # the cases rank labels, and need no tuned threshold
 RAKEL = _ours("RAkEL", "RAkEL")
 FAST_RAKEL = _ours("fRAkEL", "FastRAkEL", beta=BETA)
 AUTO_MICRO = _ours("auto-micro", "AutoClassifier", metric="micro_f1")

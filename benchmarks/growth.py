@@ -12,7 +12,7 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from labelgrove.schedule.recipes import STORE
+from labelgrove.jobs.job import STORE
 
 # (rows, labels, features)
 SIZES = [
@@ -23,7 +23,18 @@ SIZES = [
     (1_000_000, 10_000, 100_000),
     (1_000_000, 100_000, 100_000),
 ]
-STAGES = ("ingest", "split", "plan", "train", "predict", "evaluate", "collect", "report")
+STAGES = (
+    "ingest",
+    "split",
+    "features",
+    "plan",
+    "membership",
+    "train",
+    "predict",
+    "evaluate",
+    "collect",
+    "report",
+)
 FOLDS = 2
 
 
@@ -33,7 +44,7 @@ def measure(rows: int, labels: int, features: int, cores: int) -> list[str]:
         "datasets": [
             {"name": "synthetic", "synthetic": {"rows": rows, "labels": labels, "features": features}}
         ],
-        "methods": [{"name": "homer", "method": "homer"}],
+        "methods": [{"name": "homer", "method": "homer", "threshold": 0.5}],
         "evaluation": {"folds": FOLDS},
     }
     seconds, megabytes = defaultdict[str, float](float), defaultdict[str, float](float)

@@ -7,6 +7,7 @@ dependencies:
   - conda-forge::pip
   - pip:
       - annotated-types==0.9.0
+      - backports-zstd==1.9.0
       - duckdb==2.0.1
       - filelock==4.7.0
       - jinja2==3.1.6

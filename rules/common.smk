@@ -1,96 +1,139 @@
-# Every job runs a recipe, whose hash is the `key` in its output's path. labelgrove.schedule derives the
-# recipes from the config; this file shows them to Snakemake.
+# What the rules share. Each job's output is a folder named by its `key`, a hash of all that the job reads.
+# labelgrove.schedule works the keys out from the config, and these functions look them up.
+# Every use of Snakemake's internals is in this file, so check it when you raise Snakemake's upper bound.
 
+import logging
+import os
+
+from snakemake.dag import DAG
+from snakemake.logging import logger
 from snakemake.settings.types import DeploymentMethod, RerunTrigger
 
-from labelgrove.schedule.environment import job_command, pinned_versions
-from labelgrove.schedule.recipes import KEY, STORE, Book, output_of
-from labelgrove.schedule.stopping import plain_errors
+from labelgrove.jobs.job import STORE, Job
+from labelgrove.jobs.store import KEY
+from labelgrove.schedule.environment import pinned_versions, python_command
 
 ENVIRONMENT = HOME / "envs/labelgrove.yaml"
 CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-CACHE = workflow.workflow_settings.cache is not None
-LOG = f"{STORE}/logs/{{key}}.log"
-COMMAND = f"{job_command(CONDA)} {{params.key}} {{threads}} 2>&1 | tee {{log}} >&2"
+PROGRESS = os.environ.pop("LABELGROVE_PROGRESS", "") == "1"  # `labelgrove run` sets it, unless --verbose
+LOG = ".labelgrove/logs/{key}.log"
+RUN = python_command(CONDA) + " -m labelgrove.jobs {input.job} {threads} >{log} 2>&1"
 
-book = Book(pinned_versions(ENVIRONMENT) if CONDA else {})
-
-
-def wait_for(recipe):
-    getattr(checkpoints, recipe.stage).get(key=recipe.key)
-
-
-# A cluster job parses this file again, but needs only its own recipe.
+# A cluster job parses the Snakefile again, but needs only its own description.
+current = None
 if workflow.is_main_process:
     from labelgrove.schedule.run import Run
 
     with plain_errors():
         given = workflow.config_settings
-        current = Run(config, HOME / "config.yaml", given.configfiles, given.config, book, wait_for)
+        current = Run(config, HOME, given.configfiles, given.config, CONDA and pinned_versions(ENVIRONMENT))
 
 
-def forced():
-    return workflow.dag_settings.forceall or workflow.dag_settings.forcerun
+def job_of(wildcards):
+    return current.graph.jobs[wildcards.key] if current else Job.read(wildcards.key)
+
+
+def description(wildcards):
+    """The file that tells the job which function to call, and on what."""
+    if not current:
+        return ancient(str(Job.path_of(wildcards.key)))
+    return ancient(current.graph.describe(job_of(wildcards)) if shows_inputs(wildcards) else [])
+
+
+def read(output):
+    """Those of another rule's outputs that a job reads. Keys say what is current, so their times are ignored."""
+    folder = output[0].removesuffix("{key}")
+
+    def outputs(wildcards):
+        own = job_of(wildcards).inputs if shows_inputs(wildcards) else []
+        return ancient([path for path in own if path.startswith(folder)])
+
+    return outputs
+
+
+def users_files(wildcards):
+    return ancient(list(job_of(wildcards).files) if shows_inputs(wildcards) else [])
+
+
+def shows_inputs(wildcards):
+    """A plain run leaves out the inputs of finished jobs, so that it need not walk the graph behind them."""
+    return not current or whole_graph or wildcards.key in current.graph.pending
+
+
+def threads(wildcards):
+    return job_of(wildcards).threads
+
+
+NEEDS = {
+    "mem_mb": lambda wildcards, attempt: job_of(wildcards).mem_mb(attempt),
+    "runtime": lambda wildcards, attempt: job_of(wildcards).runtime(attempt),
+}
+
+
+def targets(wildcards):
+    """The last job's output; or while checkpoints hide some jobs, those checkpoints and all other known work."""
+    if not current:
+        return []
+    with plain_errors():
+        if not current.begun:
+            begin()
+        outputs = current.targets()
+    pending = [job.output for job in current.graph.pending.values()]
+    if current.graph.mode != "run":  # a real run has removed the outputs that are unfit
+        workflow.dag.forcefiles.update(pending)
+    if pending and (name := wildcards.get("name")):  # a plain name says nothing of what it was made from
+        workflow.dag.forcefiles.add(f"results/{name}")
+    return outputs
 
 
 def begin():
     """Only once the DAG is being built is it known whether jobs will run, and where."""
-    if current.begun or not workflow.executor_plugin:
+    global whole_graph
+    forced = workflow.dag_settings.forceall or workflow.dag_settings.forcerun
+    whole_graph = forced or not workflow.executor_plugin or workflow.rerun_triggers - {RerunTrigger.MTIME}
+    current.begun = True
+    if not workflow.executor_plugin:
+        label_jobs(workflow.dag)
         return
     local = not workflow.dryrun and workflow.local_exec
     if local:
         # The rate limit leaves a timer behind for each job, and each pass weighs every waiting job.
         workflow.scheduling_settings.max_jobs_per_timespan = None
         workflow.scheduling_settings.subsample = max(16, 2 * workflow.cores)
-    current.begin(workflow.dryrun, warm=local and not CONDA)
-    if forced():
-        current.expect_work()
+    current.begin(workflow.dryrun, local and not CONDA, workflow.workflow_settings.cache is not None, PROGRESS)
+    if forced:
+        current.expect_work(forced=True)
 
 
-def targets():
-    def as_input(target):
-        def files(wildcards):
-            with plain_errors():
-                begin()
-                try:
-                    return target()
-                finally:  # also while a checkpoint is awaited
-                    # A plain name in results/ says nothing of what it was made from.
-                    if current.outdated:
-                        workflow.dag.forcefiles.update(current.outdated_outputs(wildcards.get("name")))
-
-        return files
-
-    return list(map(as_input, current.targets())) if workflow.is_main_process else []
+def label_jobs(dag):
+    """In --dag, a job shows its data set and method in place of its key."""
+    usual, jobs = dag.new_wildcards, current.graph.jobs
+    dag.new_wildcards = lambda job: (
+        jobs[key].subject.items() if (key := job.wildcards.get("key")) in jobs else usual(job)
+    )
 
 
-def inputs(wildcards):
-    """What lies behind a finished job stays out of the DAG, unless Snakemake was asked to look at it."""
-    recipe = book[wildcards.key]
-    plain_run = workflow.executor_plugin and not forced() and workflow.rerun_triggers <= {RerunTrigger.MTIME}
-    return [] if plain_run and recipe.finished and recipe.stage != "publish" else recipe.inputs
+def reaches_console(record):
+    """The progress display replaces Snakemake's log, whose errors are kept in case no job explains a failure."""
+    if current.graph.mode != "run":
+        return current.begun or record.levelno > logging.INFO
+    if record.levelno >= logging.ERROR:
+        current.errors.append(record.getMessage())
+    return False
 
 
-class TitledKey(str):
-    """A rule's message reads `job`. As a param of its own it would be hashed by `--cache`."""
+for handler in logger.handlers if current and PROGRESS else []:
+    if type(handler) is not logging.FileHandler and isinstance(handler, logging.StreamHandler):
+        handler.addFilter(reaches_console)
 
 
-def titled_key(wildcards):
-    key = TitledKey(wildcards.key)
-    key.job = f"{book[key].stage} {book[key].title}"
-    return key
+async def check_output_mtime(dag, job, outputs, usual=DAG.check_output_mtime):
+    """Snakemake fails a job whose input is dated in the future, as a file from another time zone can be."""
+    if not all(output.startswith(STORE) for output in outputs):
+        await usual(dag, job, outputs)
 
 
-def threads(wildcards):
-    return book[wildcards.key].cost.threads
-
-
-def mem_mb(wildcards, attempt):
-    return book[wildcards.key].cost.mem_mb(attempt)
-
-
-def runtime(wildcards, attempt):
-    return book[wildcards.key].cost.runtime(attempt)
+DAG.check_output_mtime = check_output_mtime
 
 
 wildcard_constraints:

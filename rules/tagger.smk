@@ -1,10 +1,10 @@
-# The best method by cross-validation, which decides what is trained next.
-# A checkpoint cannot inherit from another rule.
+# Find the best method by cross-validation, which decides what is trained on all rows.
 checkpoint choose:
     input:
-        inputs,
+        job=description,
+        metrics=read(rules.evaluate.output),
     output:
-        directory(output_of("choose")),
+        best=directory(".labelgrove/choose/{key}"),
     log:
         LOG,
     localrule: True
@@ -12,23 +12,61 @@ checkpoint choose:
         ENVIRONMENT
     threads: threads
     resources:
-        mem_mb=mem_mb,
-        runtime=runtime,
+        **NEEDS,
     params:
-        key=titled_key,
+        job=job_of,
     message:
-        "{params.key.job}"
+        "{params.job}"
     shell:
-        COMMAND
+        RUN
 
 
-# The model of all training rows, as one file.
-use rule ingest as save with:
+# Put the model of all training rows together, as one file.
+rule save:
+    input:
+        job=description,
+        matrices=read(rules.features.output),
+        views=read(rules.view.output),
+        members=read(rules.membership.output),
+        units=read(rules.train.output),
+        router=read(rules.route.output),
+        scores=read(rules.compare.output),
+        choices=read(rules.tune.output),
     output:
-        directory(output_of("save")),
+        model=directory(".labelgrove/save/{key}"),
+    log:
+        LOG,
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN
 
 
-# Tags for a new file.
-use rule ingest as tag with:
+# Tag a new file.
+rule tag:
+    input:
+        job=description,
+        files=users_files,
+        model=read(rules.save.output),
     output:
-        directory(output_of("tag")),
+        tags=directory(".labelgrove/tag/{key}"),
+    log:
+        LOG,
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN

@@ -53,7 +53,7 @@ def walk(model):
 @every_tree
 @pytest.mark.parametrize("learner", ["naive_bayes", BernoulliNB()], ids=["built in", "foreign"])
 def test_a_label_is_predicted_when_its_whole_path_fires(k, node_method, learner):
-    model = lg.HOMER(k=k, node_method=node_method, learner=learner).fit(X, Y)
+    model = lg.HOMER(k=k, node_method=node_method, learner=learner, threshold=0.5).fit(X, Y)
     products, predicted, _ = walk(model)
     assert np.array_equal(model.predict(TEST), predicted)
     np.testing.assert_allclose(model.decision_function(TEST), products, atol=1e-5)
@@ -72,12 +72,14 @@ def test_only_the_nodes_that_fire_are_visited(threshold, node_method):
 
 @every_tree
 def test_a_wide_beam_finds_the_best_paths(k, node_method):
-    model = lg.HOMER(k=k, node_method=node_method, learner="naive_bayes", beam_width=14).fit(X, Y)
+    model = lg.HOMER(k=k, node_method=node_method, learner="naive_bayes", beam_width=14, threshold=0.5).fit(
+        X, Y
+    )
     assert np.array_equal(model.predict_top(TEST, 3)[0], (-walk(model)[0]).argsort(axis=1)[:, :3])
 
 
 def test_a_narrow_beam_misses_some_paths_but_scores_the_others_rightly():
-    model = lg.HOMER(k=2, learner="naive_bayes", beam_width=1).fit(X, Y)
+    model = lg.HOMER(k=2, learner="naive_bayes", beam_width=1, threshold=0.5).fit(X, Y)
     products = walk(model)[0]
     for k in 1, 2, 5:
         labels, scores = model.predict_top(TEST, k)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from samples import labels_of, sample, slots_of
 
-from labelgrove.membership.joins import slot_rows, z_matrix
+from labelgrove.membership.joins import LabelTable, join, read_z, slot_rows
 from labelgrove.numeric.arrays import as_labels
 from labelgrove.plan.labelsets import disjoint_labelsets, random_labelsets
 from labelgrove.plan.tree import grow
@@ -23,25 +23,30 @@ def Y(request):
     return Y if request.param == "ordinary" else 0 * Y
 
 
+def examples(plan, Y):
+    name = "member_examples" if plan.child is None else "meta_examples"
+    return slot_rows(name, plan, LabelTable.of(as_labels(Y)), threads=2)
+
+
 def rows_with_any(labels, Y):
     return [i for i, row in enumerate(Y) if set(labels) & set(np.flatnonzero(row))]
 
 
 def test_a_slot_has_the_rows_with_one_of_its_labels(plan, Y):
-    found = slot_rows(plan, as_labels(Y), threads=2)
+    found = examples(plan, Y)
     expected = [rows_with_any(slot, Y) for slots in slots_of(plan) for slot in slots]
     assert found.shape == (len(expected), len(Y))
     assert [rows.tolist() for rows in np.split(found.indices, found.indptr[1:-1])] == expected
 
 
 def test_z_marks_the_rows_that_share_a_label_with_a_unit(plan, Y):
-    Z = z_matrix(plan, as_labels(Y)).toarray()
+    Z = read_z(join("z_matrix", plan, LabelTable.of(as_labels(Y))), (len(Y), plan.n_units)).toarray()
     assert [np.flatnonzero(z).tolist() for z in Z.T] == [rows_with_any(own, Y) for own in labels_of(plan)]
 
 
 @pytest.mark.parametrize("powerset", [False, True])
 def test_a_units_problems_spell_out_its_examples(plan, Y, powerset):
-    targets = Targets.of(plan, slot_rows(plan, as_labels(Y)), on_all_rows=1, powerset=powerset)
+    targets = Targets.of(plan, examples(plan, Y), on_all_rows=1, powerset=powerset)
     for unit, slots in enumerate(slots_of(plan)):
         rows = rows_with_any(labels_of(plan)[unit], Y) if unit else list(range(len(Y)))
         expected = np.column_stack([Y[rows][:, slot].any(axis=1) for slot in slots])

@@ -34,7 +34,6 @@ EXPECTED_OF_AUTO = {
 @pytest.mark.parametrize("method", [*METHODS, lg.AutoClassifier])
 def test_exactly_the_expected_checks_fail(monkeypatch, method):
     monkeypatch.setattr(network, "EPOCHS", 1)  # the checks fit some hundred models
-    monkeypatch.setattr("labelgrove.methods.auto.C_VALUES", (0.3,))
     is_auto = method is lg.AutoClassifier
     estimator = method(beta=0.3) if method is lg.FastRAkEL else method()
     results = check_estimator(estimator, on_fail=None)

@@ -6,7 +6,7 @@ import scipy.sparse as sp
 from samples import sample
 
 import labelgrove as lg
-from labelgrove.methods import pipeline
+from labelgrove.train import units
 from labelgrove.train.limits import MAX_CLASSES, MAX_MODELS
 
 X, Y = sample(30, n_features=5, n_labels=4)
@@ -97,7 +97,7 @@ def test_bad_parameters(model, message):
 
 @pytest.fixture
 def no_training(monkeypatch):
-    monkeypatch.setattr(pipeline, "train_units", lambda *_: pytest.fail("training began"))
+    monkeypatch.setattr(units, "train_units", lambda *_: pytest.fail("training began"))
 
 
 def test_too_many_classes(no_training):

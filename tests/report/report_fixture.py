@@ -53,7 +53,12 @@ def _rows(datasets, methods, n_labels, folds):
         (m["name"], place, m["kind"], m["family"], json.dumps(m["swept"])) for place, m in enumerate(methods)
     ]
     tables["sweeps"] = [(m["name"], *pair) for m in methods for pair in m["swept"].items()]
-    tables["provenance"] = [("seed", 0), ("command", "snakemake --cores 8"), ("config", "seed: 0\n")]
+    tables["provenance"] = [
+        ("seed", 0),
+        ("command", "snakemake --cores 8"),
+        ("config_file", "config.yaml"),
+        ("config", "seed: 0\n"),
+    ]
     tables["provenance"] += [("version duckdb", "2.0.1")]
     for place, dataset in enumerate(datasets):
         for m in methods:

@@ -9,8 +9,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 import labelgrove as lg
 from labelgrove.combine.scores import every_pair
-from labelgrove.methods import pipeline
+from labelgrove.membership.joins import LabelTable
 from labelgrove.numeric.arrays import as_features, as_labels
+from labelgrove.split.rows import Rows
 from labelgrove.train.units import Units, train_units
 
 
@@ -25,7 +26,8 @@ def test_units_trained_in_batches_equal_those_trained_together(method, learner):
     Y[:, 6:9] = 0
     X, Y = as_features(X), as_labels(Y)
     settings = type(method)(**method.get_params(deep=False) | {"learner": learner})
-    plan, targets = pipeline.prepare(settings, X, Y, 1)
+    plan = settings.algorithm.plan(settings, Rows.of(X, Y), 1)
+    targets, _ = settings.algorithm.membership(settings, plan, LabelTable.of(Y), 1)
     pairs = every_pair(X.shape[0], plan.n_units)
     whole = train_units(X, targets, settings.base_learner)
     for bounds, threads in (range(plan.n_units + 1), 1), ([0, 3, plan.n_units], 3):

@@ -4,8 +4,9 @@ from samples import split
 from sklearn.metrics import f1_score
 
 import labelgrove as lg
-from labelgrove.methods.pipeline import inner_splits
-from labelgrove.numeric.arrays import as_labels
+from labelgrove.numeric.arrays import as_features, as_labels
+from labelgrove.split.inner import inner_splits
+from labelgrove.split.rows import Rows
 
 AVERAGES = {"micro_f1": "micro", "macro_f1": "macro", "example_f1": "samples"}
 
@@ -24,7 +25,7 @@ def test_beta_is_the_best_of_a_cross_validation_done_by_hand(metric, options):
 
     for fixed in {beta, *list(scores)[::4]}:
         predicted = np.zeros_like(Y)
-        for kept, held in inner_splits(as_labels(Y), 2, 0):
+        for kept, held in inner_splits(Rows.of(as_features(X), as_labels(Y)), 2, 0):
             predicted[held] = lg.FastRAkEL(beta=fixed, **options).fit(X[kept], Y[kept]).predict(X[held])
         assert scores[fixed] == pytest.approx(
             f1_score(Y, predicted, average=AVERAGES[metric], zero_division=0)
@@ -32,9 +33,9 @@ def test_beta_is_the_best_of_a_cross_validation_done_by_hand(metric, options):
     assert np.array_equal(model.predict(test), lg.FastRAkEL(beta=beta, **options).fit(X, Y).predict(test))
 
 
-@pytest.mark.parametrize(("n_rows", "n_folds"), [(23, 5), (3, 3), (1, 0)])
+@pytest.mark.parametrize(("n_rows", "n_folds"), [(23, 5), (3, 3)])
 def test_inner_folds_hold_out_each_row_once(n_rows, n_folds):
-    splits = inner_splits(as_labels(np.ones((n_rows, 1))), 5, 0)
+    splits = inner_splits(Rows.of(as_features(np.ones((n_rows, 1))), as_labels(np.ones((n_rows, 1)))), 5, 0)
     assert len(splits) == n_folds
-    assert sorted(row for _, held in splits for row in held) == (list(range(n_rows)) if splits else [])
+    assert sorted(row for _, held in splits for row in held) == list(range(n_rows))
     assert all(sorted([*kept, *held]) == list(range(n_rows)) for kept, held in splits)

@@ -26,7 +26,7 @@ BASE = {
     "methods": [
         # Equal at first, so that they share their jobs until a test changes each in its own way.
         *({"name": name} | FRAKEL for name in ("frakel", "beta", "threshold", "alpha", "more", "swapped")),
-        {"name": "homer", "method": "homer", "k": 3, "clustering": "random"},
+        {"name": "homer", "method": "homer", "k": 3, "clustering": "random", "threshold": 0.5},
     ],
     "evaluation": {"folds": 2},
     "training": {"units_per_job": 2},

@@ -3,10 +3,10 @@ import yaml
 
 from labelgrove.cli.run import HOME
 from labelgrove.errors import ConfigError
+from labelgrove.jobs.software import LIBRARIES
 from labelgrove.schedule.environment import pinned_versions
-from labelgrove.schedule.fingerprint import LIBRARIES
-from labelgrove.schedule.loading import load_config, resolved
-from labelgrove.schedule.recipes import Book
+from labelgrove.schedule.loading import load_config
+from labelgrove.schedule.provenance import resolved
 from labelgrove.schedule.run import Run
 
 DEMO = yaml.safe_load((HOME / "config.yaml").read_bytes())
@@ -38,7 +38,7 @@ DEMO = yaml.safe_load((HOME / "config.yaml").read_bytes())
 def test_a_mistake_is_named_and_nothing_is_written(config, message, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(ConfigError, match=message):
-        Run(yaml.safe_load(config), HOME / "config.yaml", [], {}, Book({}), print)
+        Run(yaml.safe_load(config), HOME)
     assert not list(tmp_path.iterdir())
 
 
@@ -59,10 +59,8 @@ def test_a_model_that_cannot_fit_is_refused_once_its_plan_is_known(project, tmp_
     project.environment["PYTHONPATH"] += f":{tmp_path}"
     project.config["methods"] = [{"name": "br", "learner": "naive_bayes"}]
     outcome = project.attempt()
-    assert (outcome.status, outcome.stages()) == (1, {"plan"})
-    assert outcome.console.splitlines()[-1].startswith(
-        "Error: a, br, fold 0: Unpruned weights for 10 features"
-    )
+    assert (outcome.status, outcome.stages()) == (1, {"plan", "membership"})
+    assert outcome.console.splitlines()[-1].startswith("Error: a, br: Unpruned weights for 10 features")
     assert "Traceback" not in outcome.console
 
 
@@ -74,7 +72,7 @@ def test_a_resolved_config_can_be_run_again(name):
 
 def test_the_conda_environment_has_the_pinned_version_of_every_keyed_library():
     pins = pinned_versions(HOME / "envs/labelgrove.yaml")
-    assert pins.keys() >= set(LIBRARIES.values())
+    assert pins.keys() >= set(LIBRARIES)
     assert {"==".join(pin) for pin in pins.items()} <= set(
         (HOME / "envs/requirements.txt").read_text().split()
     )

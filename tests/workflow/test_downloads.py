@@ -6,8 +6,8 @@ from threading import Thread
 import pytest
 
 from labelgrove.errors import DataError
-from labelgrove.jobs import fetch
-from labelgrove.jobs.runner import Job
+from labelgrove.stages.fetch import fetch
+from labelgrove.stages.steps import Context
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def served(base, monkeypatch):
 )
 def test_a_bad_download_is_refused_and_leaves_no_file(served, tmp_path, folder, fault):
     with pytest.raises(DataError, match=fault):
-        fetch.run(Job(None, tmp_path, 1), f"{served[0]}/{folder}/a.arff", served[1], "a.arff")
+        fetch(Context(1, tmp_path), f"{served[0]}/{folder}/a.arff", served[1], "a.arff")
     assert not list(tmp_path.iterdir())
 
 

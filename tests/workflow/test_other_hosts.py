@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from labelgrove.cli.run import HOME
+from labelgrove.jobs.job import Job
 from labelgrove.schedule.environment import pinned_versions
-from labelgrove.schedule.recipes import Cost
 
 # Runs each job at once. The first attempt at training fails inside its job.
 QSUB = """#!/bin/bash
@@ -49,6 +49,7 @@ def test_the_generic_profile_submits_the_heavy_steps_and_retries_with_more(probe
 
     assert (probed / "submitted.txt").read_text().splitlines() == [
         "plan select=1:ncpus=1:mem=600mb walltime=10:00",
+        "membership select=1:ncpus=1:mem=600mb walltime=10:00",
         "train select=1:ncpus=1:mem=600mb walltime=10:00",
         "train select=1:ncpus=1:mem=1200mb walltime=20:00",
         "predict select=1:ncpus=1:mem=600mb walltime=10:00",
@@ -56,16 +57,15 @@ def test_the_generic_profile_submits_the_heavy_steps_and_retries_with_more(probe
     assert probed.metrics == probe_metrics
 
 
-def test_each_job_records_a_use_of_memory_within_its_request(base):
-    recipes = list((base / ".labelgrove/recipes").iterdir())
-    assert recipes
-    for path in recipes:
-        recipe, usage = (
-            json.loads(file.read_text()) for file in (path, base / ".labelgrove/logs" / path.name)
-        )
-        assert usage["stage"] == recipe["stage"]
+def test_each_job_records_a_use_of_memory_within_its_request(base, monkeypatch):
+    monkeypatch.chdir(base.folder)
+    jobs = [Job.read(path.name) for path in (base / ".labelgrove/jobs").iterdir()]
+    assert jobs
+    for job in jobs:
+        usage = json.loads((base / f".labelgrove/logs/{job.key}.json").read_text())
+        assert usage["stage"] == job.stage
         assert usage["cpu_seconds"] > 0
-        assert 10 < usage["peak_mb"] < Cost(**recipe["cost"]).mem_mb(attempt=1)
+        assert 10 < usage["peak_mb"] < job.mem_mb(attempt=1)
 
 
 def test_a_rule_of_another_workflow_gets_current_results_from_the_module(project, base):
@@ -76,7 +76,7 @@ def test_a_rule_of_another_workflow_gets_current_results_from_the_module(project
     )
     project.snakefile, project.config = project / "parent.smk", {"unrelated": True}
     outcome = project.run()
-    assert outcome.stages("a, homer") == {"plan", "train", "predict", "evaluate"}
+    assert outcome.stages("a, homer") == {"plan", "membership", "train", "predict", "evaluate"}
     assert outcome.stages("a, frakel") == set()
     assert (project / "copy.csv").read_bytes() == project.metrics != base.metrics
     assert "Nothing to be done" in project.run().console

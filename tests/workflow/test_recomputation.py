@@ -7,6 +7,8 @@ import shutil
 import pytest
 
 REPORTING = {"collect", "report", "publish"}
+READING = {"ingest", "split", "features"}
+PLANNING = {"plan", "membership"}
 PREDICTING = {"predict", "evaluate"}
 
 
@@ -60,8 +62,8 @@ def edited(base, tiny, tmp_path_factory):
         ("a, threshold", PREDICTING),
         ("a, alpha", {"route", *PREDICTING}),
         ("a, swapped", {"route", *PREDICTING}),
-        ("a, more", {"plan", "train", "route", *PREDICTING}),
-        ("b, added", {"plan", "train", *PREDICTING}),
+        ("a, more", {*PLANNING, "train", "route", *PREDICTING}),
+        ("b, added", {*PLANNING, "train", *PREDICTING}),
     ],
 )
 def test_an_edit_reruns_only_the_stages_that_read_it(edited, title, stages):
@@ -78,12 +80,8 @@ def test_more_models_retrain_only_the_last_old_batch(edited):
 
 def test_a_dry_run_lists_the_pending_jobs_and_says_that_more_will_follow(edited):
     _, dry, real = edited
-    waiting = ("a, more", "b, added")
-    known = {
-        job
-        for job in real.jobs
-        if job.startswith("plan") or not (job.split()[0] in REPORTING or any(t in job for t in waiting))
-    }
+    hidden = ("train a, more", "route a, more", "predict a, more", "evaluate a, more", "features b")
+    known = {job for job in real.jobs if not (job.startswith((*hidden, *REPORTING)) or "b, added" in job)}
     assert set(dry.jobs) == known
     assert "More work is pending than is listed" in dry.console
 
@@ -124,7 +122,7 @@ def test_an_older_file_of_the_same_size_reruns_everything(project, base, tiny):
     project.write_arff("a.arff", tiny[0][::-1], tiny[1])
     os.utime(project / "a.arff", (0, 0))
     assert (project / "a.arff").stat().st_size == (base / "a.arff").stat().st_size
-    assert project.run().stages() == {"ingest", "split", "plan", "train", "route", *PREDICTING, *REPORTING}
+    assert project.run().stages() == {*READING, *PLANNING, "train", "route", *PREDICTING, *REPORTING}
     assert project.metrics == project.clean_metrics() != base.metrics
 
 

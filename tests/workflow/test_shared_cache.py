@@ -4,23 +4,27 @@ from argparse import Namespace
 from labelgrove.cli import clean
 
 
-def test_a_second_folder_trains_nothing_and_models_never_collide(base, tmp_path):
+def test_a_second_folder_trains_only_what_the_cache_lacks_or_has_damaged(base, tmp_path):
     first = base.copy(tmp_path / "copy").fresh("first")
+    first.config["methods"] = [first.method("frakel"), first.method("homer")]
     first.config["training"] = {"units_per_job": 1}
     second, cache = first.fresh("second"), tmp_path / "cache"
     cache.mkdir()
     environment = {"SNAKEMAKE_OUTPUT_CACHE": str(cache)}
 
-    stored = first.run("--cache", environment=environment).console.count("Moving output file")
-    assert stored == len(list(cache.iterdir())) == 2 * (5 + 1 + 4)  # folds x (members + router + nodes)
-    console = second.run("--cache", environment=environment).console
-    assert "Moving output file" not in console
-    assert console.count("Symlinking output file") == stored
-    assert first.metrics == second.metrics == base.metrics
+    first.run("--cache", environment=environment)
+    assert len(list(cache.iterdir())) == 2 * (5 + 1 + 4)  # folds x (members + router + nodes)
+    damaged = next(cache.glob("*/0/units"))
+    damaged.write_bytes(b"")
+    outcome = second.run("--cache", environment=environment)
+    assert len([job for job in outcome.jobs if job.startswith(("train", "route"))]) == 1
+    assert damaged.stat().st_size
+    assert first.metrics == second.metrics
+    assert set(second.metrics.split()) < set(base.metrics.split())
 
     shutil.rmtree(cache)
-    second.method("beta")["beta"] = 0.6
-    assert second.run("--dry-run").stages() >= {"train", "route"}
+    second.method("frakel")["beta"] = 0.6
+    assert not second.run("--dry-run").stages() & {"train", "route"}
 
 
 def test_clean_removes_only_what_the_latest_run_did_not_use(project, base, monkeypatch, capsys):

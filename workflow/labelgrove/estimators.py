@@ -14,25 +14,26 @@ from sklearn.utils.validation import validate_data
 from labelgrove.combine.model import Model
 from labelgrove.combine.scores import Scores
 from labelgrove.errors import DataError
-from labelgrove.methods import auto, pipeline
-from labelgrove.methods.settings import (
-    KINDS,
-    AutoSettings,
-    BinaryRelevanceSettings,
-    FastRAkELSettings,
-    HOMERSettings,
-    LabelPowersetSettings,
-    RAkELSettings,
-    Settings,
+from labelgrove.methods.auto import AutoMethod
+from labelgrove.methods.method import Method
+from labelgrove.methods.registry import METHODS
+from labelgrove.methods.units import (
+    BinaryRelevanceMethod,
+    FastRAkELMethod,
+    HOMERMethod,
+    LabelPowersetMethod,
+    RAkELMethod,
 )
 from labelgrove.methods.validation import validate
 from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.numeric.frames import column_names, labels_in_order, unframed
 from labelgrove.numeric.threads import count_threads
+from labelgrove.split.rows import Rows
+from labelgrove.stages.steps import InMemory
 from labelgrove.tune.objective import Counts, precision_at
 
 
-class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Settings):
+class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Method):
     """X is rows x features and Y is rows x labels, each dense or sparse.
 
     Results are sparse if Y was sparse. After `fit`, `model_` holds the plan, the units and what was tuned.
@@ -50,15 +51,14 @@ class MultiLabelClassifier(MultiOutputMixin, ClassifierMixin, BaseEstimator, Set
         }
         if self.random_state is None or isinstance(self.random_state, np.random.RandomState):
             values["random_state"] = check_random_state(self.random_state).randint(2**31)
-        settings: Any = validate(KINDS[self.kind], values, type(self).__name__)
+        settings: Any = validate(METHODS[self.kind], values, type(self).__name__)
 
         features, labels = self._features(X, reset=True), as_labels(unframed(Y))
         if features.shape[0] != labels.shape[0] or 0 in labels.shape:
             raise DataError(
                 f"X {features.shape} and Y {labels.shape} need the same rows, at least one, and a label."
             )
-        fit = auto.fit if self.kind == "auto" else pipeline.fit
-        self.model_ = fit(settings, features, labels, count_threads(self.n_jobs))
+        self.model_ = settings.model_steps(InMemory(count_threads(self.n_jobs)), Rows.of(features, labels))
         self.n_features_in_, self.classes_ = features.shape[1], np.arange(labels.shape[1])
         self.sparse_output_, self.label_names_in_ = sp.issparse(Y), column_names(Y)
         return self
@@ -140,7 +140,7 @@ def _either(y: Any, Y: Any) -> Any:
     return Y if y is None else y
 
 
-class BinaryRelevance(MultiLabelClassifier, BinaryRelevanceSettings):
+class BinaryRelevance(MultiLabelClassifier, BinaryRelevanceMethod):
     """One classifier per label.
 
     `learner` is "svm", "logistic", "naive_bayes" or a scikit-learn classifier, and `C` the inverse
@@ -148,18 +148,18 @@ class BinaryRelevance(MultiLabelClassifier, BinaryRelevanceSettings):
     """
 
 
-class LabelPowerset(MultiLabelClassifier, LabelPowersetSettings):
+class LabelPowerset(MultiLabelClassifier, LabelPowersetMethod):
     """One class per combination of labels in the training rows. Parameters as in BinaryRelevance."""
 
 
-class RAkEL(MultiLabelClassifier, RAkELSettings):
+class RAkEL(MultiLabelClassifier, RAkELMethod):
     """A vote among `n_models` label powersets (by default two per label) of `labelset_size` random labels.
 
     With `disjoint=True` the labelsets partition the labels. Other parameters as in BinaryRelevance.
     """
 
 
-class FastRAkEL(MultiLabelClassifier, FastRAkELSettings):
+class FastRAkEL(MultiLabelClassifier, FastRAkELMethod):
     """RAkEL whose members learn only from the rows that have one of their labels.
 
     A `router`, by default ridge regression with the penalty `alpha`, selects the members that score at
@@ -167,7 +167,7 @@ class FastRAkEL(MultiLabelClassifier, FastRAkELSettings):
     """
 
 
-class HOMER(MultiLabelClassifier, HOMERSettings):
+class HOMER(MultiLabelClassifier, HOMERMethod):
     """A tree of small classifiers over clusters of labels, with `k` children per node.
 
     `cluster_on="labels"` is the paper's algorithm. `hierarchy` maps a child to its parent, each a label's
@@ -175,5 +175,5 @@ class HOMER(MultiLabelClassifier, HOMERSettings):
     """
 
 
-class AutoClassifier(MultiLabelClassifier, AutoSettings):
+class AutoClassifier(MultiLabelClassifier, AutoMethod):
     """Chooses scaling, methods, regularisation and thresholds for `metric`, from the training rows alone."""

@@ -20,7 +20,7 @@ datasets:
     path: [delicious/delicious-train.arff, delicious/delicious-test.arff]
     labels: delicious/delicious.xml
 
-evaluation: {folds: 5, repeats: 1, seed: 0}
+evaluation: {folds: 5, repeats: 1, seed: 0, repeated_rows: apart}  # plain folds, to compare with the paper
 
 methods:
   - {name: auto-micro, method: auto, metric: micro_f1}

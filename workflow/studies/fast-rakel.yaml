@@ -27,7 +27,7 @@ datasets:
     labels: delicious/delicious.xml
 
 features: none
-evaluation: {folds: 5, repeats: 1, seed: 0}
+evaluation: {folds: 5, repeats: 1, seed: 0, repeated_rows: apart}  # plain folds, as in the paper
 
 methods:
   # Tables III to VIII. The defaults are the paper's: K = 3, M = 2L, alpha = 0.1, beta by five inner folds.

@@ -19,6 +19,7 @@ datasets:
     optional: true
 
 features: none
+evaluation: {repeated_rows: apart}
 
 methods:
   - {name: BR, method: br, learner: naive_bayes}
@@ -26,6 +27,7 @@ methods:
     name: HOMER-B
     method: homer
     learner: naive_bayes
+    threshold: 0.5
     cluster_on: labels
     clustering: balanced
     sweep: {k: [2, 3, 4, 5, 6, 7, 8]}

@@ -115,7 +115,10 @@ def make_parser() -> ArgumentParser:
     add("--force", action="store_true", help="replace an existing config")
 
     run = command("run", "run the workflow on config.yaml, or without one the demo", epilog=_SNAKEMAKE)
-    run.add_argument("--study", choices=("fast-rakel", "homer", "accuracy"), help="run a packaged study")
+    run.add_argument(
+        "--study", choices=("fast-rakel", "homer", "accuracy", "field"), help="run a packaged study"
+    )
+    run.add_argument("--verbose", action="store_true", help="show Snakemake's log instead of the progress")
 
     predict = command(
         "predict", "tag a file's rows with a saved model", usage="%(prog)s MODEL FILE [options]"

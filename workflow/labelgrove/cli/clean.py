@@ -5,7 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from labelgrove.errors import LabelgroveError
-from labelgrove.schedule.store import LATEST, discard, lock_store, unused
+from labelgrove.jobs.store import LATEST, lock_store, unused
+from labelgrove.storage.atomic import remove
 
 
 def main(arguments: Namespace) -> None:
@@ -17,7 +18,7 @@ def main(arguments: Namespace) -> None:
         sizes.append(sum(file.lstat().st_size for file in (path, *path.rglob("*"))))
         print(f"{sizes[-1] / 1e6:9.2f} MB  {path}")
         if not arguments.dry_run:
-            discard(path)
+            remove(path)
     lock.release()
     done = "Would remove" if arguments.dry_run else "Removed"
     print(f"{done} {len(sizes)} outputs, {sum(sizes) / 1e6:,.1f} MB.")

@@ -2,8 +2,10 @@
 
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
+
+from labelgrove.schedule.config_file import read_yaml
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the workflow inside the package; a checkout has it two folders up.
@@ -25,6 +27,14 @@ def main(arguments: Namespace) -> None:
         word.startswith(("--cores", "--profile", "--jobs", "-j")) or word[:2] == "-c" for word in given
     ):
         given += ["--cores", "all"]
+    peek = ArgumentParser(prog="labelgrove run", add_help=False, allow_abbrev=False)
+    peek.add_argument("--configfile", "--configfiles", nargs="+", type=Path, default=[])
+    peek.add_argument("--quiet", "-q", nargs="*")
+    known = peek.parse_known_args(given)[0]
+    for path in known.configfile:  # Snakemake reads these before the Snakefile could check them
+        read_yaml(path)
+    if not arguments.verbose and known.quiet is None:
+        os.environ["LABELGROVE_PROGRESS"] = "1"
     os.execv(
         sys.executable,
         [sys.executable, "-P", "-m", "snakemake", *given, "--snakefile", str(HOME / "Snakefile")],

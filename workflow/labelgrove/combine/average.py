@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from labelgrove.combine.scores import Ranking, Scorer, Scores, sigmoid
 from labelgrove.features.scaling import Scaler, unit_rows
-from labelgrove.numeric.arrays import as_features, from_pairs, with_values
+from labelgrove.numeric.arrays import as_features, from_pairs, squared_norms, with_values
 from labelgrove.numeric.bounds import require
 
 
@@ -19,7 +19,19 @@ class View:
     scaler: Scaler
     factor: float
 
+    @classmethod
+    def fit(cls, X: sp.csr_array, scaling: str) -> "View":
+        scaler = Scaler.fit(X, scaling)
+        factor = float(squared_norms(as_features(scaler.transform(X))).mean() or 1) ** -0.5
+        return cls(scaler, 1.0 if abs(factor - 1) < 0.05 else factor)
+
+    @property
+    def changes_nothing(self) -> bool:
+        return self.scaler.kind == "none" and self.factor == 1
+
     def transform(self, X: sp.csr_array) -> sp.csr_array:
+        if self.changes_nothing:
+            return X
         return as_features(self.scaler.transform(X) * np.float32(self.factor))
 
 

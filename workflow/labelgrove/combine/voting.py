@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from labelgrove.combine import slots
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, every_pair
 from labelgrove.combine.unit_scorer import UnitScorer
-from labelgrove.membership.joins import z_matrix
+from labelgrove.membership.joins import LabelTable, join, read_z
 from labelgrove.numeric.arrays import from_pairs
 from labelgrove.numeric.compilation import compiled
 
@@ -115,7 +115,7 @@ class Voting(UnitScorer):
         n_rows, n_members, routed = X.shape[0], self.plan.n_units, self._route(X, self.beta)
         figures = {"classifiers_fired": (np.diff(self.units.output_ptr)[routed.columns].sum(), n_rows)}
         if n_members > 1:
-            Z = z_matrix(self.plan, Y)
+            Z = read_z(join("z_matrix", self.plan, LabelTable.of(Y)), (n_rows, n_members))
             members, rows = (index.astype(np.int32) for index in Z.T.tocsr().nonzero())
             pair, entry_rows, slot = slots.entries(self.plan, rows, members)
             yes, _ = slots.votes(self.plan, self.units, X, rows, members, False)

@@ -1,1 +1,1 @@
-"""What the workflow's rules run: the stages, with keyed files in between."""
+"""How a job runs: from its description to a checked folder in the store. `schedule/` decides which run."""

@@ -1,4 +1,4 @@
-"""`python -m labelgrove.jobs KEY THREADS` runs the recipe with that key."""
+"""`python -m labelgrove.jobs DESCRIPTION THREADS` runs one job."""
 
 import sys
 

@@ -1,95 +1,135 @@
-"""Run one recipe: within its threads, into a temporary name, and with faults told plainly."""
+"""Run one job: within its threads, into a temporary name, and with faults told plainly."""
 
 import json
 import os
+import pickle
 import resource
 import sys
 import time
 import traceback
 import warnings
-from dataclasses import dataclass
+from collections import Counter
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from labelgrove.errors import LabelgroveError
-from labelgrove.schedule.fingerprint import file_sha256, software_hash
-from labelgrove.schedule.recipes import STORE, STORED, Recipe
+from labelgrove.jobs.job import Call, Job, Outcome, Receipt
+from labelgrove.jobs.software import FITTING, installed_packages, loaded_code, software_hash
+from labelgrove.jobs.store import copy_output
+from labelgrove.numeric import clock
+from labelgrove.stages.steps import Context
 from labelgrove.storage.atomic import staged
+from labelgrove.storage.checksums import file_sha256, folder_sha256
+from labelgrove.storage.packing import digest, pack
 
-
-@dataclass(frozen=True)
-class Job:
-    recipe: Recipe
-    output: Path  # to be written, as a file or a folder
-    threads: int
-
-    def place(self, name: str) -> str:
-        return self.recipe.places[name]
+# What the fitting stages import inside their functions. It is loaded first, so that it is not timed.
+_NUMERICAL = (
+    "methods.registry methods.br methods.lp methods.frakel methods.homer combine.average train.kernel_ridge "
+    "split.inner tune.stacking tune.thresholds tune.calibration evaluate.predictions evaluate.metrics"
+)
+_receipt: Any = cache(Receipt.read)
 
 
 def limit_threads(threads: int) -> None:
     """Libraries read these when they load. BLAS always gets one thread, so that results never vary."""
-    os.environ.update(
-        dict.fromkeys(
-            ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
-        )
-    )
-    os.environ["POLARS_MAX_THREADS"] = str(threads)
+    names = "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "NUMBA_NUM_THREADS"
+    os.environ.update(dict.fromkeys(names, "1"), POLARS_MAX_THREADS=str(threads))
 
 
-def preload() -> None:
+def _import_numerical() -> None:
+    for name in (*(f"labelgrove.{name}" for name in _NUMERICAL.split()), "scipy.optimize"):
+        import_module(name)
+
+
+def preload(outside_code: bool) -> None:
     """What most jobs need, short of anything that starts a thread, which a fork would lose."""
     limit_threads(1)
-    for stage in ("plan", "train", "route", "tune", "predict", "evaluate"):
-        import_module(f"labelgrove.jobs.{stage}")
-        software_hash(stage)
+    _import_numerical()
+    software_hash("report")
     import_module("labelgrove.numeric.compilation").load_cached()
     with import_module("labelgrove.numeric.threads").serial_blas():
         pass
+    if outside_code:
+        import_module("sklearn.base")
+        installed_packages()
 
 
-def run_job(key: str, threads: str) -> int:
+def run_job(description: str, threads: str) -> int:
     limit_threads(int(threads))
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        recipe = Recipe.read(key)
-        stage = import_module(f"labelgrove.jobs.{recipe.stage}")
-        with staged(Path(recipe.output)) as output:
-            if not output.suffix:
-                output.mkdir()
-            stage.run(Job(recipe, output, int(threads)), **recipe.arguments)
-            _check_unchanged(recipe)
-            _record_usage(recipe)
+        _run(Job.read(Path(description).name), int(threads))
         return 0
     except (LabelgroveError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
     except MemoryError:
         print("Error: out of memory. Use fewer --cores, or give the job more.", file=sys.stderr)
     except Exception as error:
-        # DuckDB, which not every job loads, has an error of its own for a full disk.
-        if type(error).__name__ in ("IOException", "TransactionException", "FatalException"):
-            print(f"Error: {error}", file=sys.stderr)
-        else:
+        # DuckDB, which not every job loads, has errors of its own for a full disk.
+        if type(error).__name__ not in ("IOException", "TransactionException", "FatalException"):
             traceback.print_exc()
+            error = Exception(f"{type(error).__name__}: {error}")
+        print(f"Error: {error}", file=sys.stderr)
     finally:
         sys.stdout.flush()
         sys.stderr.flush()
     return 1
 
 
-def _record_usage(recipe: Recipe) -> None:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    usage = {"stage": recipe.stage, "cpu_seconds": round(time.process_time(), 3), "peak_mb": round(peak)}
-    with staged(Path(STORE, "logs", f"{recipe.key}.json")) as temporary:
-        temporary.write_text(json.dumps(usage))
+def _run(job: Job, threads: int) -> None:
+    started = time.time()
+    sys.path += job.module_folders or []
+    if job.stage in FITTING:
+        _import_numerical()
+    with staged(Path(job.output)) as folder:
+        with warnings.catch_warnings(record=True) as warned:
+            outcomes = [_step(job.stage, call, folder / str(i), threads) for i, call in enumerate(job.calls)]
+        _check_unchanged(job)
+        loaded = set() if job.module_folders is None else loaded_code(started)
+        loaded = loaded.union(*(_receipt(parent).loaded for parent in job.inputs))
+        said = list(dict.fromkeys(str(warning.message) for warning in warned))
+        Receipt(folder_sha256(folder), outcomes, loaded, said).write(folder)
+        if job.cache:
+            copy_output(folder, job.cache / job.key)
+        _record_usage(job)
 
 
-def _check_unchanged(recipe: Recipe) -> None:
+def _step(stage: str, call: Call, folder: Path, threads: int) -> Outcome:
+    from labelgrove.storage.sql import write_table
+
+    # A trained batch is reused after the steps before it ran again, so it must not bring their old times.
+    builds_on = call.reads if stage in (*FITTING, "predict") and stage not in ("train", "route") else []
+    spent = {key: cost for job, step in builds_on for key, cost in _receipt(job).outcomes[step].spent.items()}
+    by_stage: Any = Counter()
+    for earlier, seconds in spent.values():
+        by_stage[earlier] += seconds
+
+    folder.mkdir(parents=True)
+    work, arguments = pickle.loads(call.work)
+    start = clock.now()
+    outputs = work(Context(threads, folder, dict(by_stage)), *arguments) or {}
+    spent[call.key] = stage, clock.now() - start
+
+    facts = outputs.pop("facts", None)
+    for name, value in outputs.items():
+        (write_table if name.endswith(".parquet") else pack)(value, folder / name)
+    digests = {} if facts is None else {name: digest(value) for name, value in outputs.items()}
+    return Outcome(facts, digests, spent if stage in FITTING else {})
+
+
+def _check_unchanged(job: Job) -> None:
     """A result made from other bytes than its key says would be wrong for good."""
-    for name, place in recipe.places.items():
-        if not STORED.match(place) and not name.startswith(file_sha256(place)):
-            raise LabelgroveError(f"{place} changed during the run. Run again.")
-    if software_hash(recipe.stage) != recipe.software:
+    for file, sha256 in job.files.items():
+        if file_sha256(file) != sha256:
+            raise LabelgroveError(f"{file} changed during the run. Run again.")
+    if software_hash(job.stage) != job.software:
         raise LabelgroveError(
             "labelgrove or a library changed during the run, or differs on this node. Run again."
         )
+
+
+def _record_usage(job: Job) -> None:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    usage = {"stage": job.stage, "cpu_seconds": round(time.process_time(), 3), "peak_mb": round(peak)}
+    job.log.with_suffix(".json").write_text(json.dumps(usage))

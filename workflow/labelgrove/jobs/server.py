@@ -21,7 +21,7 @@ def delegate(arguments: list[str]) -> int | None:
     return status[0] if status else 137
 
 
-def start() -> None:
+def start(outside_code: bool) -> None:
     """Serve until this process ends. Jobs can connect at once, and are answered when the imports are done."""
     import atexit
     import subprocess
@@ -35,13 +35,13 @@ def start() -> None:
             folder.rmdir()
             return
         listener.listen(1024)
-        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
+        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno()), str(int(outside_code))]
         process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
     os.environ[ADDRESS] = f"{folder}/jobs"
     atexit.register(process.communicate)
 
 
-def _serve(listener: socket.socket) -> None:
+def _serve(listener: socket.socket, outside_code: bool) -> None:
     import select
     import shutil
     import signal
@@ -49,7 +49,7 @@ def _serve(listener: socket.socket) -> None:
     from labelgrove.jobs.runner import preload
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    preload()
+    preload(outside_code)
     children: set[int] = set()
     # Standard input closes when Snakemake ends, however it ends.
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
@@ -86,5 +86,5 @@ def _work(connection: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    _serve(socket.socket(fileno=int(sys.argv[1])))
+    _serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2] == "1")
     os._exit(0)

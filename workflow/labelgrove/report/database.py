@@ -22,7 +22,7 @@ class DatasetEntry(TypedDict):
     name: str
     synthetic: bool
     scaling: str
-    files: dict[str, str]  # each input's path as the config gives it, and its name in summary.json
+    files: list[str]  # each input's path as the config gives it, in the order of the hashes in summary.json
     ingest: str  # the folder of the data set's tables
     test_rows: str  # a Parquet file, which may have an unused_rows.parquet beside it
     split: str  # see the table `splits` in schema.sql
@@ -108,7 +108,7 @@ def _add_dataset(db: duckdb.DuckDBPyConnection, position: int, dataset: DatasetE
         list(facts.values()),
     )
     _insert(db, "splits", [[name, dataset["split"]]])
-    _insert(db, "files", [[name, path, summary["sha256"][file]] for path, file in dataset["files"].items()])
+    _insert(db, "files", [[name, *file] for file in zip(dataset["files"], summary["sha256"], strict=True)])
     for table in ("labels", "instance_labels"):
         _load(db, table, [ingest / f"{table}.parquet"], dataset=name)
     _load(db, "test_rows", [dataset["test_rows"]], dataset=name)

@@ -122,6 +122,7 @@ CREATE TABLE reliability (
 CREATE TABLE published (dataset VARCHAR, method VARCHAR, metric VARCHAR, value DOUBLE, sd DOUBLE, source VARCHAR);
 
 -- One row per fact about the run: title, note (any number of them), config (YAML), seed, command,
+-- config_file (where that command looks for the config),
 -- metric (those of report.metrics, in order), tagger (the method that was saved), tagger_metric, and
 -- 'version <package>'.
 CREATE TABLE provenance (key VARCHAR, value VARCHAR);

@@ -8,17 +8,19 @@ from annotated_types import Interval, MinLen
 from labelgrove.errors import ConfigError
 from labelgrove.ingest.keywords import check_options
 from labelgrove.ingest.options import ReadOptions
-from labelgrove.methods.settings import Count, Settings
+from labelgrove.methods.method import Count, Method
+from labelgrove.methods.validation import unknown
+from labelgrove.report.measures import METRICS
 
 Scaling = Literal["auto", "none", "tfidf", "standard", "kernel"]
 Name = Annotated[str, MinLen(1)]
 Files = str | Annotated[list[str], MinLen(1)] | None
-RankedMetric = Literal[
-    "micro_f1", "macro_f1", "example_f1", "subset_accuracy", "hamming_loss",
-    "micro_precision", "macro_precision", "example_precision",
-    "micro_recall", "macro_recall", "example_recall",
-    "precision_at_1", "precision_at_3", "precision_at_5", "ndcg_at_1", "ndcg_at_3", "ndcg_at_5",
-]  # fmt: skip
+
+
+def _check_metrics(*names: str) -> None:
+    for name in names:
+        if name not in METRICS:
+            raise ConfigError(unknown("metric", name, METRICS))
 
 
 def listed(files: Files) -> list[str]:
@@ -55,6 +57,12 @@ class DatasetConfig(ReadOptions):
     def options(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(ReadOptions)}
 
+    @property
+    def side_files(self) -> dict[str, str]:
+        """The options that name a file."""
+        named = {"labels": self.label_xml(), "label_names": self.label_names, "hierarchy": self.hierarchy}
+        return {option: path for option, path in named.items() if path}
+
     def all_files(self) -> list[str]:
         return [*listed(self.path), *listed(self.train), *listed(self.test), *self.files()]
 
@@ -64,10 +72,13 @@ class MethodConfig:
     """One row of the report, after sweeps are expanded."""
 
     name: str
-    settings: Settings
-    family: str
+    kind: str
+    settings: Method
+    shown: dict[str, Any]  # its parameters, for the report
+    family: str  # its name in the config
     swept: dict[str, Any]
     datasets: list[str]
+    entry: dict[str, Any]  # as in the config, with the defaults filled in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +87,7 @@ class Evaluation:
     repeats: Annotated[int, Interval(ge=1, le=100)] = 1
     seed: Annotated[int, Interval(ge=0, lt=2**30)] = 0
     stratify: bool = False
+    repeated_rows: Literal["together", "apart"] = "together"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,16 +107,23 @@ class Report:
     notes: list[str] = field(default_factory=list)
     published: str | None = None
     source: str = "published"
+    metrics: list[str] = field(default_factory=list)
+
+    def check(self) -> None:
+        _check_metrics(*self.metrics)
 
 
 @dataclass(frozen=True, kw_only=True)
 class TaggerConfig:
     dataset: str | None = None
     method: str = "best"
-    metric: RankedMetric = "micro_f1"
+    metric: str = "micro_f1"
     predict: Files = None
     top_k: Count | None = None
     format: Literal["csv", "jsonl", "parquet"] = "csv"
+
+    def check(self) -> None:
+        _check_metrics(self.metric)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,32 +1,30 @@
 """The Python that jobs run in: Snakemake's own, or the conda environment."""
 
-import os
+import shlex
 import sys
 from pathlib import Path
 
 import yaml
 
-from labelgrove.schedule.fingerprint import PACKAGE
-from labelgrove.schedule.recipes import STORE
+from labelgrove.jobs.job import STORE
+from labelgrove.jobs.software import PACKAGE
 from labelgrove.storage.atomic import staged
 
-_PYTHON = "python -P -m labelgrove.jobs"
 
-
-def job_command(conda: bool) -> str:
-    """Let `python` in a job find this package, with no absolute path, which `--cache` would hash."""
+def python_command(conda: bool) -> str:
+    """For a rule's `shell`, in which a brace is doubled."""
     if not conda:
-        os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        return _PYTHON
+        return shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}") + " -P"
     # The link's folder holds this package alone, so that the environment's libraries are used.
     link = Path(STORE, "python", "labelgrove")
     if link.resolve() != PACKAGE:
-        with staged(link) as temporary:
+        with staged(link, flush=False) as temporary:
             temporary.symlink_to(PACKAGE)
             link.unlink(missing_ok=True)
-    return f"PYTHONPATH={link.parent} {_PYTHON}"
+    return f"PYTHONPATH={link.parent}" + "${{PYTHONPATH:+:$PYTHONPATH}} python -P"
 
 
 def pinned_versions(environment: Path) -> dict[str, str]:
     dependencies = yaml.safe_load(environment.read_bytes())["dependencies"]
-    return dict(pin.split("==") for entry in dependencies if isinstance(entry, dict) for pin in entry["pip"])
+    pins = (pin.split("==") for entry in dependencies if isinstance(entry, dict) for pin in entry["pip"])
+    return {name.lower().replace("_", "-"): version for name, version in pins}

@@ -1,194 +1,143 @@
-"""The jobs that take one method on one data set from raw files to metrics."""
+"""The steps that take a data set from its files to trials, and a method from those trials to metrics."""
 
-import json
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal
+from functools import cache, partial
+from typing import Any, NamedTuple
 
-from labelgrove.errors import TooLargeError
-from labelgrove.methods.settings import FastRAkELSettings, UnitSettings
+from labelgrove.errors import LabelgroveError
+from labelgrove.methods.method import Method
+from labelgrove.schedule.branch import Branch, Step
 from labelgrove.schedule.config import Config, DatasetConfig, MethodConfig, listed
-from labelgrove.schedule.fingerprint import learner_hash
-from labelgrove.schedule.recipes import Book, Cost, Recipe
+from labelgrove.schedule.graph import Graph
 from labelgrove.schedule.sources import Source, Sources
-from labelgrove.train.limits import check_size
+from labelgrove.split.rows import Size
+from labelgrove.stages import evaluate, features, generate, ingest, predict, split
+from labelgrove.stages.steps import Cost, Outputs
 
-# What the rows are split for: the report; choosing a method without the test file; the model to save.
-Purpose = Literal["evaluate", "select", "final"]
-Trial = dict[str, Any]
+
+class Evaluated(NamedTuple):
+    predict: Step
+    evaluate: Step
 
 
 class Experiments:
-    """Each function adds the recipes that its result needs to the book.
+    """A data set has two splits: into folds, and the whole of its training rows against any test file.
 
-    Jobs after `plan` are keyed by the features and targets themselves, so they are known only once it has
-    run. Until then `wait_for` interrupts, as a Snakemake checkpoint does.
+    Each function raises `Waiting` while a checkpoint hides the rest of its steps.
     """
 
-    def __init__(
-        self, config: Config, sources: Sources, book: Book, wait_for: Callable[[Recipe], None]
-    ) -> None:
-        self.config, self.sources, self.book, self._wait_for = config, sources, book, wait_for
+    def __init__(self, config: Config, sources: Sources, graph: Graph) -> None:
+        self.config, self.sources, self.graph = config, sources, graph
         self.datasets: dict[str, DatasetConfig] = {dataset.name: dataset for dataset in config.datasets}
         self.methods: dict[str, MethodConfig] = {method.name: method for method in config.methods}
-        self.awaited: set[str] = set()
-        for step in ("files", "ingest", "plan", "evaluations"):
-            setattr(self, step, cache(getattr(self, step)))
+        self.files = cache(self._files)
+        self._branches: dict[Any, Branch] = {}
 
-    def read(self, checkpoint: Recipe) -> Any:
-        if checkpoint.key in self.awaited or not checkpoint.finished:
-            self.awaited.add(checkpoint.key)
-            self._wait_for(checkpoint)
-        return json.loads(Path(checkpoint.output, f"{checkpoint.stage}.json").read_text(encoding="utf-8"))
-
-    def files(self, dataset: str) -> dict[str, Source]:
-        entry = self.datasets[dataset]
-        if not entry.synthetic:
-            return {path: self.sources.of(entry, path) for path in entry.all_files()}
-        name = "synthetic.arff" if entry.synthetic.rows <= 20_000 else "synthetic.txt"
-        megabytes = entry.synthetic.rows / 2500
-        made = self.book.add("generate", dataset, Cost(12 * megabytes), name=name, **asdict(entry.synthetic))
-        return {name: Source(f"{made.output}/{name}", made.key, megabytes)}
-
-    def _data_cost(self, dataset: str, memory: float, seconds: float) -> Cost:
-        megabytes = sum(source.megabytes for source in self.files(dataset).values())
-        return Cost(memory * megabytes, seconds * megabytes)
-
-    def ingest(self, dataset: str) -> Recipe:
-        entry, files = self.datasets[dataset], self.files(dataset)
-        train = list(files) if entry.synthetic else listed(entry.path or entry.train)
-        sides = {
-            key: files[path].name
-            for key, path in entry.options.items()
-            if path in entry.files() and key in _SIDE_FILES
-        }
-        return self.book.add(
-            "ingest",
-            dataset,
-            self._data_cost(dataset, 12, 0.3),
-            places={source.name: source.path for source in files.values()},
-            train=[files[path].name for path in train],
-            test=[files[path].name for path in listed(entry.test)],
-            options={key: value for key, value in entry.options.items() if key not in sides},
-            side_files=sides,
-        )
-
-    def split(self, dataset: str, purpose: Purpose) -> Recipe:
-        entry = self.datasets[dataset]
-        folded = purpose == "select" or (purpose == "evaluate" and not entry.test)
-        return self.book.add(
-            "split",
-            _title(dataset, purpose),
-            self._data_cost(dataset, 15, 0.3),
-            data=self.ingest(dataset).output,
-            scaling=entry.features or self.config.features,
-            folds=asdict(self.config.evaluation) if folded else None,
-            final=purpose == "final",
-        )
-
-    def plan(self, dataset: str, method: str, purpose: Purpose) -> Recipe:
-        settings = self.methods[method].settings
-        return self.book.add(
-            "plan",
-            _title(f"{dataset}, {method}", purpose),
-            self._data_cost(dataset, 10, 0.3),
-            split=self.split(dataset, purpose).output,
-            kind=settings.kind,
-            settings=settings.for_stage("plan"),
-            inner_folds=settings.held_out_folds if isinstance(settings, UnitSettings) else 0,
-            units_per_job=self.config.training.units_per_job,
-        )
-
-    def fitted(self, dataset: str, method: str, purpose: Purpose) -> list[tuple[list[Trial], Cost]]:
-        """Groups of trials that share their jobs. Each trial names the files that make up its model."""
-        settings, title = self.methods[method].settings, _title(f"{dataset}, {method}", purpose)
-        groups = self.read(self.plan(dataset, method, purpose))["groups"]
-        for group in groups:
-            trials, cost = group["trials"], Cost(**group["cost"])
-            where = title if len(trials) > 1 else f"{title}, fold {trials[0]['fold']}"
-            if isinstance(settings, UnitSettings):
-                self._train(settings, group, where, cost)
-            else:
-                training = [_pick(trial, "features", "labels", "seed") for trial in trials]
-                search = self.book.add(
-                    "search", where, cost, settings=settings.for_stage("tune"), trials=training
-                )
-                _refer(trials, "model", search)
-        return [(group["trials"], Cost(**group["cost"])) for group in groups]
-
-    def _train(self, settings: UnitSettings, group: dict[str, Any], where: str, cost: Cost) -> None:
-        trials = group["trials"]
+    def branch(
+        self, name: Any, subject: dict[str, str], title: str, trials: list[Any], outside_code: bool = False
+    ) -> list[Any]:
+        """The results of the branch `name`, which is made when it is first asked for."""
+        if name not in self._branches:
+            self._branches[name] = Branch(self.graph, subject, title, trials, outside_code)
         try:
-            check_size(settings, *group["size"])
-        except TooLargeError as error:
-            raise TooLargeError(f"{where}: {error}") from None
-        inner = [part for trial in trials for part in trial["inner"]]
-        slower = 1 if settings.base_learner.built_in else 30
-        for parts, batches in ((trials, group["batches"]), (inner, group["inner_batches"])):
-            title = where if parts is trials else f"{where}, inner folds"
-            for number, batch in enumerate(batches, 1):
-                own = [parts[task["part"]] for task in batch["tasks"]]
-                train = self.book.add(
-                    "train",
-                    f"{title}, batch {number} of {len(batches)}",
-                    Cost(cost.megabytes, batch["seconds"] * slower),
-                    salt=learner_hash(settings.learner),
-                    learner=_pick(vars(settings.base_learner), "kind", "params", "C", "prune"),
-                    tasks=[
-                        _pick(part, "features", "seed") | _pick(task, "targets")
-                        for part, task in zip(own, batch["tasks"], strict=True)
-                    ],
-                )
-                for position, part in enumerate(own):
-                    part.setdefault("units", []).append([train.output, position])
-            if parts and isinstance(settings, FastRAkELSettings):
-                route = self.book.add(
-                    "route",
-                    title,
-                    cost,
-                    salt=learner_hash(settings.router),
-                    settings=settings.for_stage("route"),
-                    parts=[_pick(part, "features", "labels", "rows", "plan", "seed") for part in parts],
-                )
-                _refer(parts, "router", route)
-        if inner:
-            held_out = [_pick(trial, "features", "labels", "inner") for trial in trials]
-            tune = self.book.add(
-                "tune", where, cost, kind=settings.kind, settings=settings.for_stage("tune"), trials=held_out
+            return self._branches[name].results()
+        except LabelgroveError as error:
+            raise type(error)(f"{title}: {error}") from None
+
+    def _files(self, dataset: str) -> dict[str, Source]:
+        entry = self.datasets[dataset]
+        return {path: self.sources.of(entry, path) for path in entry.all_files()}
+
+    def megabytes(self, dataset: str) -> float:
+        synthetic = self.datasets[dataset].synthetic
+        return (
+            synthetic.rows / 2500
+            if synthetic
+            else sum(file.megabytes for file in self.files(dataset).values())
+        )
+
+    def file_names(self, dataset: str) -> list[str]:
+        synthetic = self.datasets[dataset].synthetic
+        if not synthetic:
+            return list(self.files(dataset))
+        return ["synthetic.arff" if synthetic.rows <= 20_000 else "synthetic.txt"]
+
+    def data(self, dataset: str) -> Any:
+        """The folder of the data set's tables."""
+        entry, cost = (
+            self.datasets[dataset],
+            Cost(12 * self.megabytes(dataset), 0.3 * self.megabytes(dataset)),
+        )
+
+        def read(steps: Branch) -> Any:
+            files = {path: source.argument(steps) for path, source in self.files(dataset).items()}
+            train, test = listed(entry.path or entry.train), listed(entry.test)
+            if entry.synthetic:
+                [name] = train = self.file_names(dataset)
+                made = steps.run(generate.generate, name, *asdict(entry.synthetic).values(), cost=cost)
+                files[name] = made.file(name)
+            options = entry.options | {key: files[path] for key, path in entry.side_files.items()}
+            paths = ([files[path] for path in paths] for paths in (train, test))
+            return steps.run(ingest.ingest, *paths, options, list(files.values()), cost=cost).file()
+
+        return self.branch(("ingest", dataset), {"dataset": dataset}, dataset, [("", read)])[0]
+
+    def splits(self, dataset: str, folded: bool) -> Outputs:
+        data, settings = self.data(dataset), asdict(self.config.evaluation)
+        together = settings.pop("repeated_rows") == "together"
+
+        def cut(steps: Branch) -> Outputs:
+            cost = Cost(12 * self.megabytes(dataset), 0.1 * self.megabytes(dataset))
+            step = steps.run(split.split, data, together, settings if folded else None, cost=cost)
+            return steps.wait(step, split.Splits())
+
+        return self.branch(("split", dataset, folded), *self._about(dataset, folded), [("", cut)])[0]
+
+    def trials(self, dataset: str, folded: bool) -> list[Outputs]:
+        """The outputs of `features` for each trial."""
+        data, splits = self.data(dataset), self.splits(dataset, folded)
+        scaling, megabytes = (
+            self.datasets[dataset].features or self.config.features,
+            splits["facts"].megabytes,
+        )
+
+        def build(number: int, steps: Branch) -> Outputs:
+            arguments = data, splits[f"trial {number}"], scaling, not folded
+            step = steps.run(features.features, *arguments, cost=Cost(30 * megabytes, 0.15 * megabytes))
+            return steps.wait(step, Size())
+
+        each = self._each_trial(splits, build)
+        return self.branch(("features", dataset, folded), *self._about(dataset, folded), each)
+
+    def evaluated(self, dataset: str, method: str, folded: bool) -> list[Evaluated]:
+        splits, trials = self.splits(dataset, folded), self.trials(dataset, folded)
+        settings: Method = self.methods[method].settings
+
+        def run(number: int, steps: Branch) -> Evaluated:
+            own, trial = trials[number], splits["facts"].trials[number]
+            rows = features.training_rows(own)
+            model = settings.seeded(number).model_steps(steps, rows)
+            cost = Cost(rows.size.megabytes, settings.cost(rows.size).seconds / 4)
+            predicted = steps.run(predict.predict, model, own["test X"], own["truth"], trial, cost=cost)
+            cost = Cost(rows.size.megabytes / 4)
+            return Evaluated(
+                predicted, steps.run(evaluate.evaluate, predicted.file(), own["truth"], trial, cost=cost)
             )
-            _refer(trials, "choices", tune)
 
-    def evaluations(self, dataset: str, method: str, purpose: Purpose) -> list[dict[str, str]]:
-        settings, title, found = self.methods[method].settings, _title(f"{dataset}, {method}", purpose), []
-        for trials, cost in self.fitted(dataset, method, purpose):
-            arguments: dict[str, Any] = {
-                "kind": settings.kind,
-                "settings": settings.for_stage("predict"),
-                "trials": trials,
-            }
-            predict = self.book.add("predict", title, Cost(cost.megabytes, cost.seconds / 10), **arguments)
-            tests = [_pick(trial, "repeat", "fold", "truth") for trial in trials]
-            evaluate = self.book.add(
-                "evaluate", title, Cost(cost.megabytes / 4), predictions=predict.output, trials=tests
-            )
-            found.append({"predict": predict.output, "evaluate": evaluate.output})
-        return found
+        about, each = self._about(dataset, folded, method), self._each_trial(splits, run)
+        return self.branch(("evaluate", dataset, method, folded), *about, each, settings.runs_outside_code)
 
+    def _about(self, dataset: str, folded: bool, method: str | None = None) -> tuple[dict[str, str], str]:
+        """The subject and the title of a branch's jobs."""
+        subject = {"dataset": dataset} | ({"method": method} if method else {})
+        purpose = {(True, True): ["to choose the tagger"], (False, False): ["all rows"]}
+        return subject, ", ".join(
+            [*subject.values(), *purpose.get((folded, bool(self.datasets[dataset].test)), [])]
+        )
 
-_SIDE_FILES = ("labels", "label_names", "hierarchy")
-
-
-def _title(subject: str, purpose: Purpose) -> str:
-    return subject + {"evaluate": "", "select": ", to choose the tagger", "final": ", all rows"}[purpose]
-
-
-def _pick(values: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: values[name] for name in names if name in values}
-
-
-def _refer(parts: list[dict[str, Any]], name: str, recipe: Recipe) -> None:
-    """The job's output is a list with one item for each part."""
-    for position, part in enumerate(parts):
-        part[name] = [recipe.output, position]
+    @staticmethod
+    def _each_trial(splits: Outputs, function: Callable[[int, Branch], Any]) -> list[Any]:
+        trials = splits["facts"].trials
+        names = (f"repeat {repeat}, " * bool(trials[-1][0]) + f"fold {fold}" for repeat, fold in trials)
+        return [(name * (len(trials) > 1), partial(function, number)) for number, name in enumerate(names)]

@@ -1,13 +1,16 @@
 """Check the whole config before any job runs, and expand its sweeps."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
 from labelgrove.errors import ConfigError
-from labelgrove.methods.settings import KINDS
+from labelgrove.methods.method import Method
+from labelgrove.methods.registry import find_method
+from labelgrove.methods.tuned import TunedMethod
 from labelgrove.methods.validation import unknown, validate
 from labelgrove.schedule.config import (
     Config,
@@ -21,7 +24,7 @@ from labelgrove.schedule.config import (
     Training,
 )
 
-MAX_METHODS = 1000
+MAX_COMBINATIONS = 1000
 _SECTIONS = {
     "evaluation": Evaluation,
     "training": Training,
@@ -77,31 +80,55 @@ def _dataset(entry: Any, number: int) -> DatasetConfig:
 
 
 def _methods(entry: Any, number: int, datasets: list[str], config: Config) -> Iterator[MethodConfig]:
-    where, parameters = _where("method", entry, number), dict(entry)
-    kind = parameters.pop("method", parameters.get("name"))
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise ConfigError(f"{where}: {unknown('method', kind, KINDS)}")
-    family, sweep = str(parameters.pop("name", kind)), parameters.pop("sweep", None) or {}
-    own = parameters.pop("datasets", None) or datasets
+    where, given = _where("method", entry, number), dict(entry)
+    kind = given.pop("method", given.get("name"))
+    try:
+        declared, implied = find_method(kind)
+    except ConfigError as error:
+        raise ConfigError(f"{where}: {error}") from None
+    family, own = str(given.pop("name", kind)), given.pop("datasets", None) or datasets
     own = own if isinstance(own, list) else [own]
     for name in own:
         if name not in datasets:
             raise ConfigError(f"{where}: {unknown('data set', name, datasets)}")
-    if not isinstance(sweep, Mapping) or not all(
-        isinstance(values, list) and values for values in sweep.values()
-    ):
-        raise ConfigError(f"{where}: `sweep` gives each parameter a list of values, such as `k: [2, 4]`.")
-    combinations = list(itertools.islice(itertools.product(*sweep.values()), MAX_METHODS + 1))
-    if len(combinations) > MAX_METHODS:
-        raise ConfigError(f"{where}: the sweep has more than {MAX_METHODS} combinations.")
+    grids = {key: grid for key in ("sweep", "tune") if (grid := given.pop(key, None))}
+    sweep, tune = (_combinations(grids.get(key, {}), f"{where}: `{key}`") for key in ("sweep", "tune"))
+    if shared := sweep[0].keys() & tune[0].keys():
+        raise ConfigError(f"{where}: {shared.pop()} is in both `sweep` and `tune`. Keep it in one.")
+    for name in tune[0].keys() & {"metric", "top_k", "inner_folds", "random_state"}:
+        raise ConfigError(f"{where}: {name} says how `tune` compares, so it cannot be tuned itself.")
+    given = {"random_state": config.evaluation.seed, **given, **implied}
+    defaults = {f.name: f.default for f in fields(declared) if f.name != "n_jobs"}
+    filled = {"name": family, "method": kind, **({"datasets": own} if own != datasets else {})}
+    filled |= defaults | given | grids
 
-    for values in combinations:
-        swept = dict(zip(sweep, values, strict=True))
-        settings = validate(
-            KINDS[kind], {"random_state": config.evaluation.seed, **parameters, **swept}, where
-        )
-        name = f"{family}[{','.join(f'{key}={value}' for key, value in swept.items())}]" if swept else family
-        yield MethodConfig(name, settings, family, swept, own)
+    def method(chosen: dict[str, Any]) -> Method:
+        values = given
+        for name, value in chosen.items():
+            values = declared.route_setting(values, str(name), value)
+        return validate(declared, values, where)
+
+    for swept in sweep:
+        options = {_describe(tuned): method(swept | tuned) for tuned in tune}
+        settings = TunedMethod(options=options) if "tune" in grids else options[""]
+        shown = {name: value for name, value in filled.items() if name in defaults and name not in tune[0]}
+        shown |= swept | ({"tune": grids["tune"]} if "tune" in grids else {})
+        name = f"{family}[{_describe(swept)}]" if swept else family
+        yield MethodConfig(name, kind, settings, shown, family, swept, own, filled)
+
+
+def _combinations(grid: Any, where: str) -> list[dict[str, Any]]:
+    if not isinstance(grid, Mapping) or not all(
+        isinstance(values, list) and values for values in grid.values()
+    ):
+        raise ConfigError(f"{where} gives each parameter a list of values, such as `k: [2, 4]`.")
+    if math.prod(map(len, grid.values())) > MAX_COMBINATIONS:
+        raise ConfigError(f"{where} has more than {MAX_COMBINATIONS} combinations.")
+    return [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+
+
+def _describe(values: dict[str, Any]) -> str:
+    return ",".join(f"{name}={value}" for name, value in values.items())
 
 
 def _tagger(tagger: TaggerConfig, datasets: list[str], methods: list[MethodConfig]) -> TaggerConfig:
@@ -114,25 +141,3 @@ def _tagger(tagger: TaggerConfig, datasets: list[str], methods: list[MethodConfi
     if not names or tagger.method not in ("best", *names):
         raise ConfigError(f"tagger: {unknown('method', tagger.method, ['best', *names])}")
     return replace(tagger, dataset=dataset)
-
-
-def resolved(config: Config) -> dict[str, Any]:
-    """The config with every default filled in, in a form that can be run again."""
-
-    def plain(section: Any) -> Any:
-        if not hasattr(section, "__dataclass_fields__"):
-            return section
-        values = {f.name: plain(getattr(section, f.name)) for f in fields(section)}
-        return {name: value for name, value in values.items() if value not in (None, [], {})}
-
-    def method(entry: MethodConfig) -> dict[str, Any]:
-        own = {"datasets": entry.datasets} if len(entry.datasets) < len(config.datasets) else {}
-        return {
-            "name": entry.name,
-            "method": entry.settings.kind,
-            **own,
-            **entry.settings.for_stage("predict"),
-        }
-
-    datasets = [{"name": dataset.name, **plain(dataset)} for dataset in config.datasets]
-    return plain(config) | {"datasets": datasets, "methods": [method(entry) for entry in config.methods]}

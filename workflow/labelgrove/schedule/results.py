@@ -1,29 +1,26 @@
-"""The jobs that gather all experiments into results/: the database, the report and the tagger."""
+"""The steps that gather all experiments into results/: the tagger, the database and the report."""
 
-import json
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from labelgrove.errors import ConfigError
+from labelgrove.ingest.options import ReadOptions
+from labelgrove.schedule.branch import Branch, Step, Waiting
 from labelgrove.schedule.config import TaggerConfig, listed
-from labelgrove.schedule.experiments import Experiments, Purpose
-from labelgrove.schedule.fingerprint import LIBRARIES
-from labelgrove.schedule.loading import resolved
+from labelgrove.schedule.experiments import Experiments
 from labelgrove.schedule.published import read_published
-from labelgrove.schedule.recipes import Cost, Recipe
 from labelgrove.schedule.sources import MissingFileError
+from labelgrove.stages import choose, collect, features, publish, report, save, tag
+from labelgrove.stages.steps import Cost
 
 
 class Results:
-    def __init__(self, experiments: Experiments, command: str) -> None:
+    def __init__(self, experiments: Experiments, provenance: list[tuple[str, str]]) -> None:
         """Every file is looked for here, so that a missing one stops the run before any job."""
-        self.experiments, self.command = experiments, command
-        self.config, self.book, sources = experiments.config, experiments.book, experiments.sources
+        self.experiments, self.provenance = experiments, provenance
+        self.config, sources = experiments.config, experiments.sources
         self.skipped: dict[str, str] = {}
         for dataset in self.config.datasets:
             try:
@@ -36,152 +33,134 @@ class Results:
                     f"Its files ({names}) were not supplied. "
                     f"Give their folder with --config 'folders={{{dataset.name}: FOLDER}}'."
                 )
-        self.pairs = [
-            (dataset, name)
-            for dataset in experiments.datasets
+        # (data set, method, whether in folds) for each row of the report
+        self.reported = [
+            (dataset, name, not entry.test)
+            for dataset, entry in experiments.datasets.items()
             for name, method in experiments.methods.items()
             if dataset in method.datasets and dataset not in self.skipped
         ]
         tagger, published = self.config.tagger, self.config.report.published
-        if not self.pairs or (tagger and tagger.dataset in self.skipped):
+        if not self.reported or (tagger and tagger.dataset in self.skipped):
             raise ConfigError(f"there is no data to run on. {' '.join(self.skipped.values())}")
-        self.published = read_published(sources.local(published, "report").path) if published else []
+        self.published = read_published(sources.local(published, "report").file.path) if published else []
         self.new_files = [sources.local(path, "tagger") for path in listed(tagger.predict)] if tagger else []
-        stems = Counter(_stem(source.path) for source in self.new_files)
+        stems = Counter(_stem(source.file.path) for source in self.new_files)
         for stem in (stem for stem, count in stems.items() if count > 1):
             raise ConfigError(f"tagger: two files to predict are both called {stem}. Rename one.")
 
-    def evaluations(self) -> list[Callable[[], list[str]]]:
-        """One for each experiment, so that one that waits for its plan holds up no other."""
-        wanted: list[tuple[str, str, Purpose]] = [
-            (dataset, method, "evaluate") for dataset, method in self.pairs
-        ]
-        if self.config.tagger:
-            wanted += self._contest(self.config.tagger)
-        return [partial(self._evaluated, *experiment) for experiment in wanted]
+        # `best` compares its contestants in folds of the training rows, and never on a given test file.
+        own = [method for dataset, method, _ in self.reported if tagger and dataset == tagger.dataset]
+        self.contestants = [tagger.method] if tagger and tagger.method in own else own
+        contest = [(str(tagger.dataset), method, True) for method in own] if tagger else []
+        self.wanted = list(dict.fromkeys(self.reported + contest * (len(self.contestants) > 1)))
+        self.last_steps: dict[Any, list[Step]] = {}  # of each wanted experiment whose steps are all known
 
-    def _evaluated(self, dataset: str, method: str, purpose: Purpose) -> list[str]:
-        return [found["evaluate"] for found in self.experiments.evaluations(dataset, method, purpose)]
-
-    def _contest(self, tagger: TaggerConfig) -> list[tuple[str, str, Purpose]]:
-        """The experiments that `best` chooses from. They never use a given test file."""
-        methods = [method for dataset, method in self.pairs if dataset == tagger.dataset]
-        if tagger.method != "best" or tagger.method in methods or len(methods) == 1:
-            return []
-        return [(str(tagger.dataset), method, "select") for method in methods]
-
-    def _chosen(self, tagger: TaggerConfig) -> str:
-        if contest := self._contest(tagger):
-            entries = [self._evaluated(*experiment) for experiment in contest]
-            choose = self.book.add(
-                "choose", f"the best by {tagger.metric}", Cost(), metric=tagger.metric, entries=entries
-            )
-            return contest[self.experiments.read(choose)["best"]][1]
-        methods = [method for dataset, method in self.pairs if dataset == tagger.dataset]
-        return tagger.method if tagger.method in methods else methods[0]
-
-    def _tagger(self, tagger: TaggerConfig, method: str) -> dict[str, str]:
-        dataset, settings = str(tagger.dataset), self.experiments.methods[method].settings
-        [([trial], cost)] = self.experiments.fitted(dataset, method, "final")
-        options = self.experiments.ingest(dataset).arguments["options"]
-        arguments: dict[str, Any] = {
-            "kind": settings.kind,
-            "settings": settings.for_stage("predict"),
-            "trial": trial,
-        }
-        save = self.book.add(
-            "save", f"{dataset}, {method}", Cost(cost.megabytes), method=method, options=options, **arguments
-        )
-        files = {"model.lgm": f"{save.output}/model.lgm"}
-        for source in self.new_files:
-            arguments = {
-                "model": files["model.lgm"],
-                "file": source.name,
-                "top_k": tagger.top_k,
-                "form": tagger.format,
-            }
-            tag = self.book.add(
-                "tag",
-                source.path,
-                Cost(cost.megabytes, source.megabytes),
-                places={source.name: source.path},
-                **arguments,
-            )
-            files[f"predictions/{_stem(source.path)}.{tagger.format}"] = f"{tag.output}/tags"
-        return files
-
-    def _dataset(self, name: str) -> dict[str, Any]:
-        entry, experiments = self.experiments.datasets[name], self.experiments
-        return {
-            "name": name,
-            "synthetic": bool(entry.synthetic),
-            "scaling": entry.features or self.config.features,
-            "files": {path: source.name for path, source in experiments.files(name).items()},
-            "ingest": experiments.ingest(name).output,
-            "split": experiments.split(name, "evaluate").output,
-        }
-
-    def _provenance(self, chosen: str | None) -> list[tuple[str, Any]]:
-        report = self.config.report
-        facts = [("title", report.title), *(("note", note) for note in report.notes), ("tagger", chosen)]
-        facts += [("command", self.command), ("seed", str(self.config.evaluation.seed))]
-        facts += [
-            (
-                "config",
-                yaml.safe_dump(
-                    json.loads(json.dumps(resolved(self.config), default=str)),
-                    sort_keys=False,
-                    allow_unicode=True,
-                    default_flow_style=None,
-                ),
-            )
-        ]
-        facts += [
-            (f"version {name}", self.book.version(name))
-            for name in ("labelgrove", "snakemake", *LIBRARIES.values())
-        ]
-        return [(key, value) for key, value in facts if value is not None]
-
-    def publish(self) -> Recipe:
-        experiments, tagger = self.experiments, self.config.tagger
-        trials = [
-            {
-                "dataset": dataset,
-                "method": method,
-                "jobs": experiments.evaluations(dataset, method, "evaluate"),
-            }
-            | {"plan": experiments.plan(dataset, method, "evaluate").output}
-            for dataset, method in self.pairs
-        ]
-        chosen = self._chosen(tagger) if tagger else None
-        names = list(dict.fromkeys(dataset for dataset, _ in self.pairs))
-        cost = Cost(
-            400 + sum(source.megabytes for name in names for source in experiments.files(name).values()) * 4
-        )
-        collect = self.book.add(
-            "collect",
-            "results.duckdb",
-            cost,
-            datasets=[self._dataset(name) for name in names],
-            skipped=list(self.skipped.items()),
-            methods=[
-                {
-                    "name": m.name,
-                    "kind": m.settings.kind,
-                    "family": m.family,
-                    "settings": m.settings.for_stage("predict"),
-                    "swept": list(m.swept.items()),
-                }
-                for m in self.config.methods
-            ],
-            experiments=trials,
-            published=[[*row, self.config.report.source] for row in self.published],
-            provenance=self._provenance(chosen),
-        )
-        report = self.book.add("report", "report.html", cost, database=f"{collect.output}/results.duckdb")
+    def publish(self) -> Step:
+        """The last step. Everything is listed as far as it can be before this raises `Waiting`."""
+        for experiment in self.wanted:
+            with suppress(Waiting):
+                self.last_steps[experiment] = [
+                    trial.evaluate for trial in self.experiments.evaluated(*experiment)
+                ]
+        tagger = self.config.tagger
+        chosen, choice = self._chosen(tagger) if tagger else (None, None)
         files = self._tagger(tagger, chosen) if tagger and chosen else {}
-        return self.book.add(
-            "publish", "results/", Cost(), folders=[collect.output, report.output], files=files
+        if len(self.last_steps) < len(self.wanted):
+            raise Waiting
+
+        def gather(steps: Branch) -> Step:
+            database = self._collect(steps, chosen, choice)
+            page = steps.run(
+                report.report, database.file("results.duckdb"), cost=database.cost, about="report.html"
+            )
+            return steps.run(publish.publish, [database.file(), page.file()], files, about="results/")
+
+        return self.experiments.branch("publish", {}, "", [("", gather)])[0]
+
+    def _chosen(self, tagger: TaggerConfig) -> tuple[str, Any]:
+        """The method to save, and the folder of the step that chose it, if one did."""
+        if len(self.contestants) == 1:
+            return self.contestants[0], None
+        dataset = str(tagger.dataset)
+        metrics = [
+            [trial.evaluate["metrics.parquet"] for trial in self.experiments.evaluated(dataset, method, True)]
+            for method in self.contestants
+        ]
+
+        def best(steps: Branch) -> tuple[str, Any]:
+            step = steps.run(choose.choose, tagger.metric, metrics)
+            return self.contestants[steps.wait(step, stand_in=0)["facts"]], step.file()
+
+        return self.experiments.branch(
+            "choose", {"dataset": dataset}, f"the best by {tagger.metric}", [("", best)]
+        )[0]
+
+    def _tagger(self, tagger: TaggerConfig, method: str) -> dict[str, Any]:
+        """The files to publish, by their names in results/."""
+        dataset, settings = str(tagger.dataset), self.experiments.methods[method].settings
+        entry, [trial] = self.experiments.datasets[dataset], self.experiments.trials(dataset, folded=False)
+        options = ReadOptions(
+            **{key: value for key, value in entry.options.items() if key not in entry.side_files}
+        )
+
+        def fit(steps: Branch) -> dict[str, Any]:
+            rows = features.training_rows(trial)
+            arguments = method, options, rows.names, trial["transformer"], settings.model_steps(steps, rows)
+            files = {
+                "model.lgm": steps.run(save.save, *arguments, cost=Cost(rows.size.megabytes)).file(
+                    "model.lgm"
+                )
+            }
+            for source in self.new_files:
+                cost, path = Cost(rows.size.megabytes, source.megabytes), source.file.path
+                wanted = source.file, tagger.top_k, tagger.format
+                tags = steps.run(tag.tag, files["model.lgm"], *wanted, cost=cost, about=path)
+                files[f"predictions/{_stem(path)}.{tagger.format}"] = tags.file("tags")
+            return files
+
+        subject, title = {"dataset": dataset, "method": method}, f"{dataset}, {method}, all rows"
+        return self.experiments.branch("tagger", subject, title, [("", fit)], settings.runs_outside_code)[0]
+
+    def _collect(self, steps: Branch, chosen: str | None, choice: Any) -> Step:
+        experiments = self.experiments
+        folded = {dataset: folded for dataset, _, folded in self.reported}
+        datasets = [
+            {
+                "name": name,
+                "synthetic": bool(experiments.datasets[name].synthetic),
+                "scaling": experiments.datasets[name].features or self.config.features,
+                "files": experiments.file_names(name),
+                "ingest": experiments.data(name),
+                "test_rows": (splits := experiments.splits(name, folded[name]))["test_rows.parquet"],
+                "split": splits["facts"].rule,
+            }
+            for name in folded
+        ]
+        methods = [
+            {
+                "name": m.name,
+                "kind": m.kind,
+                "family": m.family,
+                "settings": m.shown,
+                "swept": [*m.swept.items()],
+            }
+            for m in self.config.methods
+        ]
+        trials = [
+            (
+                dataset,
+                method,
+                [step.file() for trial in experiments.evaluated(dataset, method, cv) for step in trial],
+            )
+            for dataset, method, cv in self.reported
+        ]
+        published = [[*row, self.config.report.source] for row in self.published]
+        provenance = self.provenance + [("tagger", chosen)] * bool(chosen)
+        cost = Cost(400 + 4 * sum(map(experiments.megabytes, folded)))
+        tables = list(self.skipped.items()), published, provenance
+        return steps.run(
+            collect.collect, datasets, methods, trials, *tables, choice, cost=cost, about="results.duckdb"
         )
 
 

@@ -2,88 +2,122 @@
 
 import atexit
 import os
-import shlex
+import signal
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import chdir
+from collections.abc import Mapping, Sequence
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from labelgrove.jobs import publish, server
-from labelgrove.schedule import closing
+from labelgrove.errors import ConfigError
+from labelgrove.jobs import server
+from labelgrove.jobs.job import Job
+from labelgrove.jobs.store import LATEST, lock_store
+from labelgrove.schedule import console
+from labelgrove.schedule.branch import Waiting
+from labelgrove.schedule.config_file import read_yaml
 from labelgrove.schedule.experiments import Experiments
+from labelgrove.schedule.graph import CACHED, Graph
 from labelgrove.schedule.loading import load_config
-from labelgrove.schedule.recipes import Book, Recipe
+from labelgrove.schedule.provenance import provenance
 from labelgrove.schedule.results import Results
 from labelgrove.schedule.sources import Sources
-from labelgrove.schedule.store import LATEST, lock_store
+from labelgrove.stages import publish
 
 
 class Run:
     def __init__(
         self,
         config: Mapping[str, Any],
-        demo: Path,
-        config_files: Sequence[Path],
-        overrides: Mapping[str, Any],
-        book: Book,
-        wait_for: Callable[[Recipe], None],
+        home: Path,
+        config_files: Sequence[Path] = (),
+        overrides: Mapping[str, Any] | None = None,
+        pins: dict[str, str] | None = None,
     ) -> None:
         """Check the config and its files. Nothing is written until `begin`."""
-        self.book, self.begun, self.outdated, self._warm = book, False, False, False
-        self._publish: Recipe | None = None
-        checked = load_config(config, yaml.safe_load(demo.read_bytes()))
-        sources = Sources(checked, [path.parent for path in config_files], book)
-        command = ["labelgrove", "run"]
-        command += ["--configfile", *map(os.path.relpath, config_files)] if config_files else []
-        command += ["--config", *(f"{key}={value}" for key, value in overrides.items())] if overrides else []
-        self.results = Results(Experiments(checked, sources, book, wait_for), shlex.join(command))
+        folders = [Path(), *(path.parent for path in config_files)]
+        module_folders = [str(folder.absolute()) for folder in folders]
+        sys.path += module_folders  # at the end, so that no file there hides an installed module
+        self.config = load_config(config, read_yaml(home / "config.yaml"))
+        self.graph = Graph(self.config.training.units_per_job, module_folders, pins or {})
+        file = config_files[-1] if config_files else None
+        facts = provenance(self.config, file, home / "workflow/studies", overrides or {}, self.graph.version)
+        self.results = Results(Experiments(self.config, Sources(self.config, folders), self.graph), facts)
+        self.is_demo, self.begun, self.started = "datasets" not in config, False, time.time()
+        self.errors: list[str] = []  # those of Snakemake that the console did not show
+        self._last: Job | None = None
+        self._progress: console.Progress | None = None
+        self._warm = self._working = self._interrupted = False
 
-    def targets(self) -> list[Callable[[], list[str]]]:
-        return [*self.results.evaluations(), self._published]
-
-    def begin(self, dry: bool, warm: bool) -> None:
+    def begin(self, dry: bool, warm: bool, cache: bool, show_progress: bool) -> None:
         """With `warm`, jobs are forked from a process that has the libraries loaded."""
-        self.begun, self._warm = True, warm
+        self._warm, self.graph.mode = warm, "dry" if dry else "run"
+        if cache:
+            folder = Path(os.environ.get("SNAKEMAKE_OUTPUT_CACHE", "")).absolute()
+            if not os.environ.get("SNAKEMAKE_OUTPUT_CACHE") or not folder.is_dir():
+                raise ConfigError("--cache needs SNAKEMAKE_OUTPUT_CACHE to name an existing folder.")
+            self.graph.caches = dict.fromkeys(CACHED, folder)
+        if self.is_demo:
+            print(console.DEMO_NOTICE, file=sys.stderr)
         if not dry:
             atexit.register(lock_store().release)
-            self.book.start_recording(LATEST)
+            signal.signal(signal.SIGINT, self._interrupt)
+            self._progress = (
+                console.Progress(self.graph, self.results, self.started) if show_progress else None
+            )
         # Snakemake's own hooks stay silent in a module, and when there is nothing to do.
-        atexit.register(self._close, Path.cwd(), dry, time.time())
+        atexit.register(self._close, Path.cwd())
 
-    def _published(self) -> list[str]:
-        if not self._publish:
-            try:
-                self._publish = self.results.publish()
-            finally:  # also while a checkpoint is awaited
-                if not (self._publish and self._publish.finished and publish.is_current(self._publish)):
-                    self.expect_work(self._fitting_is_pending())
-        return [self._publish.output]
+    def targets(self) -> list[str]:
+        """The outputs to ask Snakemake for. It asks again whenever a checkpoint among them finishes."""
+        graph = self.graph
+        if not self._last:
+            graph.awaited.clear()
+            with suppress(Waiting):
+                self._last = last = self.results.publish().job
+                if (receipt := graph.receipt(last)) and not publish.is_current(receipt.outcomes[0].facts[0]):
+                    graph.redo(last)
+            graph.demand([self._last] if self._last else list(graph.jobs.values()))
+            if graph.mode == "run":
+                LATEST.write_text("\n".join(graph.jobs))
+                if graph.pending:
+                    self.expect_work()
+        if self._last:
+            return [self._last.output]
+        # A job that is running must stay in Snakemake's graph, so all that were ever pending are asked for.
+        read = {output for job in graph.pending.values() for output in job.inputs}
+        return [
+            job.output for job in graph.pending.values() if job.output not in read or job in graph.awaited
+        ]
 
-    def _fitting_is_pending(self) -> bool:
-        others = ("fetch", "collect", "report", "publish")
-        return any(r.stage not in others and not r.finished for r in self.book.recipes.values())
+    def expect_work(self, forced: bool = False) -> None:
+        if self._working or self.graph.mode != "run":
+            return
+        self._working = True
+        publish.mark_outdated()
+        light = ("fetch", "collect", "report", "publish")
+        if self._warm and (forced or any(job.stage not in light for job in self.graph.pending.values())):
+            server.start(any(method.settings.runs_outside_code for method in self.config.methods))
+        if self._progress:
+            self._progress.start()
 
-    def expect_work(self, fitting: bool = True) -> None:
-        if not self.outdated and self.book.record:
-            publish.mark_outdated()
-            if self._warm and fitting:
-                server.start()
-        self.outdated = True
+    def _interrupt(self, *_: Any) -> None:
+        self._interrupted = True
+        raise KeyboardInterrupt
 
-    def outdated_outputs(self, result: str | None) -> list[str]:
-        """What must be made again although it may exist, given the name asked for in results/."""
-        outputs = [self._publish.output] if self._publish else []
-        return [*outputs, str(publish.RESULTS / result)] if result else outputs
-
-    def _close(self, folder: Path, dry: bool, started: float) -> None:
+    def _close(self, folder: Path) -> None:
+        if self._progress and self._progress.is_alive():
+            self._progress.over.set()
+            self._progress.join()
         with chdir(folder):
-            if dry:
-                print(closing.not_yet_known(self.book), end="")
-            elif self._publish and publish.is_current(self._publish):
-                print(closing.summary())
+            receipt = self._last and self.graph.receipt(self._last)
+            if self.graph.mode == "dry":
+                print(console.not_yet_known(self.graph), end="")
+            elif self._last and receipt and publish.is_current(receipt.outcomes[0].facts[0]):
+                print(console.summary(self.graph, self._last))
+            elif self._interrupted:
+                print("Interrupted. Run the same command again to go on from here.", file=sys.stderr)
             else:
-                print(closing.failures(self.book, started), end="", file=sys.stderr)
+                told = console.failures(self.graph, self.started) or "".join(f"{e}\n" for e in self.errors)
+                print(told, end="", file=sys.stderr)

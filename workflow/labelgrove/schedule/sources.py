@@ -1,14 +1,16 @@
 """Find the files that the config names: on disk, or by download."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from labelgrove.errors import ConfigError
+from labelgrove.schedule.branch import Branch, UserFile
 from labelgrove.schedule.config import Config, DatasetConfig
-from labelgrove.schedule.fingerprint import file_sha256
-from labelgrove.schedule.recipes import Book, Cost
+from labelgrove.stages.fetch import fetch
+from labelgrove.storage.checksums import file_sha256
 
 
 class MissingFileError(ConfigError):
@@ -17,28 +19,32 @@ class MissingFileError(ConfigError):
 
 @dataclass(frozen=True)
 class Source:
-    path: str
-    sha256: str
+    file: UserFile
     megabytes: float
+    url: str | None = None  # from which it is still to be fetched
 
-    @property
-    def name(self) -> str:
-        """All that a result can depend on: the bytes, and the endings that tell their format."""
-        return self.sha256 + "".join(Path(self.path).suffixes[-2:]).lower()
+    def argument(self, steps: Branch) -> Any:
+        """The file as a step's argument. Its key is the same whether or not the file is downloaded."""
+        if not self.url:
+            return self.file
+        name = Path(self.file.path).name
+        fetched = steps.run(fetch, self.url, self.file.sha256, name, about=name)
+        return replace(fetched.file(name), identity=self.file.identity)
 
 
 class Sources:
-    def __init__(self, config: Config, config_folders: Sequence[Path], book: Book) -> None:
-        self.config, self.book = config, book
-        self.folders = [Path(), *config_folders]
+    def __init__(self, config: Config, folders: Sequence[Path]) -> None:
+        self.config, self.folders = config, folders
 
     def local(self, path: str, where: str, folders: Sequence[Path] = ()) -> Source:
         """A relative path is looked for in the working directory, then beside the config file."""
         tried = [folder / Path(path).expanduser() for folder in folders or self.folders]
         for place in tried:
             if place.is_file():
-                megabytes = place.stat().st_size / 1e6 * (5 if place.suffix in (".gz", ".parquet") else 1)
-                return Source(str(place), file_sha256(place), megabytes)
+                packed = place.suffix in (".gz", ".parquet", ".xlsx")
+                return Source(
+                    UserFile(str(place), file_sha256(place)), place.stat().st_size / 1e6 * (1 + 4 * packed)
+                )
         places = " or ".join(dict.fromkeys(str(place.absolute()) for place in tried))
         raise MissingFileError(f"{where}: there is no file {path} (looked for {places}).")
 
@@ -52,21 +58,20 @@ class Sources:
             found = self.local(
                 path, where, [Path(self.config.data_folder).expanduser(), *([] if expected else self.folders)]
             )
-            if expected and found.sha256 != expected:
+            if expected and found.file.sha256 != expected:
                 raise ConfigError(
-                    f"{where}: {found.path} has the SHA-256 {found.sha256}, not the pinned {expected}."
+                    f"{where}: {found.file.path} has the SHA-256 {found.file.sha256}, "
+                    f"not the pinned {expected}."
                 )
             return found
         if expected and self.config.download:
-            url, name = f"{self.config.download.url.rstrip('/')}/{path}", Path(path).name
-            fetch = self.book.add("fetch", url, Cost(), sha256=expected, name=name, url=url)
-            return Source(f"{fetch.output}/{name}", expected, 20)
+            return Source(UserFile(path, expected), 20, f"{self.config.download.url.rstrip('/')}/{path}")
         return self.local(path, where)
 
     @cached_property
     def _checksums(self) -> dict[str, str]:
         if not self.config.download:
             return {}
-        listing = self.local(self.config.download.checksums, "download").path
+        listing = self.local(self.config.download.checksums, "download").file.path
         lines = (line.partition(" ") for line in Path(listing).read_text(encoding="utf-8-sig").splitlines())
         return {name.strip(" *"): sha256.lower() for sha256, _, name in lines if name}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -29,11 +30,13 @@ def _database(threads: int) -> duckdb.DuckDBPyConnection:
         return duckdb.connect(config={"threads": threads})
 
 
-def connect(tables: Mapping[str, Table], threads: int = 1) -> duckdb.DuckDBPyConnection:
-    """A private connection in which each of `tables` can be queried by its name, without a copy."""
+def connect(tables: Mapping[str, Table | Path], threads: int = 1) -> duckdb.DuckDBPyConnection:
+    """A private connection in which each of `tables` can be queried by its name. A path is a Parquet file."""
     connection = _database(threads).cursor()
-    for name, columns in tables.items():
-        connection.register(name, dict(columns))
+    for name, table in tables.items():
+        connection.register(
+            name, read_parquet(connection, [table]) if isinstance(table, Path) else dict(table)
+        )
     return connection
 
 
@@ -43,6 +46,17 @@ def read_parquet(
     """The rows of these very files: a `*`, `?` or `[` is no pattern, and a folder `a=b` adds no column."""
     patterns = [glob.escape(fspath(path)) for path in paths]
     return connection.read_parquet(patterns, hive_partitioning=False, union_by_name=True)
+
+
+def read_table(path: Path) -> Table:
+    with connect({}) as connection:
+        return read_parquet(connection, [path]).fetchnumpy()
+
+
+def write_table(table: Table, path: Path) -> None:
+    """One thread writes it, so that the same table always gives the same bytes."""
+    with connect({"columns": table}) as connection:
+        connection.table("columns").write_parquet(str(path), compression="zstd")
 
 
 def label_table(Y: sp.csr_array) -> dict[str, Any]:

@@ -7,35 +7,16 @@ from functools import partial, reduce
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.model import Candidate, by_chunk
+from labelgrove.combine.model import Candidate, Choices, by_chunk
 from labelgrove.combine.voting import Voting
 from labelgrove.tune.objective import Counts, middle_of_best
 
-BETAS = (
-    0.025,
-    0.05,
-    0.075,
-    0.1,
-    0.125,
-    0.15,
-    0.175,
-    0.2,
-    0.25,
-    0.3,
-    0.35,
-    0.4,
-    0.45,
-    0.5,
-    0.55,
-    0.6,
-    0.7,
-    0.8,
-)
+BETAS = (*(step / 40 for step in range(1, 8)), *(step / 20 for step in range(4, 13)), 0.7, 0.8)
 
 
 def choose_beta(
     folds: Sequence[tuple[Voting, sp.csr_array, sp.csr_array]], metric: str, threshold: float, threads: int
-) -> tuple[float, list[Candidate]]:
+) -> Choices:
     """Each fold is a model and the features and labels of the rows that it did not see."""
 
     def outcomes(voting: Voting, Y: sp.csr_array, chunk: sp.csr_array, rows: slice) -> list[Counts]:
@@ -51,6 +32,5 @@ def choose_beta(
     ]
     scores = np.array([reduce(operator.add, counts).score(metric) for counts in zip(*pieces, strict=True)])
     best = middle_of_best(scores)
-    return BETAS[best], [
-        Candidate("beta", str(b), metric, float(scores[i]), i == best) for i, b in enumerate(BETAS)
-    ]
+    tried = [Candidate("beta", str(b), metric, float(scores[i]), i == best) for i, b in enumerate(BETAS)]
+    return Choices(BETAS[best], candidates=tried)

@@ -1,5 +1,7 @@
 """Thresholds from held-out rankings: one for all labels, or one each."""
 
+from typing import Any
+
 import numpy as np
 import scipy.sparse as sp
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,6 +13,13 @@ _STEPS = 96
 # A label's own curve counts as much as that of labels of its frequency when it has this many rows.
 _OWN_EVIDENCE = 20
 _SMOOTHING = np.array([1, 2, 3, 4, 3, 2, 1]) / 16
+
+
+def thresholds_for(method: Any, ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
+    """As a method's `metric`, `threshold` and `at_least_one` ask."""
+    return tune_thresholds(
+        ranking, Y, method.metric, method.threshold_rule == "per_label", method.at_least_one
+    )
 
 
 def tune_thresholds(

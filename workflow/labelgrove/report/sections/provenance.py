@@ -4,7 +4,7 @@ from labelgrove.report.results import Results
 from labelgrove.report.section import Section, Widget
 from labelgrove.report.table import Table
 
-SHOWN_ELSEWHERE = ("title", "note", "config", "command", "metric")
+SHOWN_ELSEWHERE = ("title", "note", "config", "config_file", "command", "metric")
 FACTS = {"seed": "Seed", "tagger": "Saved tagger", "tagger_metric": "Tagger's metric"}
 
 
@@ -25,9 +25,10 @@ def provenance(results: Results) -> Section:
     methods = [
         [row.method, row.kind, row.settings] for row in results.select("FROM methods ORDER BY position")
     ]
-    commands = results.provenance("command")
+    commands, places = results.provenance("command"), results.provenance("config_file")
     configs = [
-        Widget("config", {"text": text, "commands": commands}) for text in results.provenance("config")
+        Widget("config", {"text": text, "commands": commands, "places": places})
+        for text in results.provenance("config")
     ]
     return Section(
         "Provenance",

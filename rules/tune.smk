@@ -1,0 +1,67 @@
+# Fit a method on inner folds of a trial's training rows, and keep what it says of the held-out rows.
+rule candidate:
+    input:
+        job=description,
+        matrices=read(rules.features.output),
+        views=read(rules.view.output),
+    output:
+        held_out=directory(".labelgrove/candidate/{key}"),
+    log:
+        LOG,
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN
+
+
+# Score candidates, for `auto` and for `tune:`. The scores decide what is tried or trained next.
+checkpoint compare:
+    input:
+        job=description,
+        held_out=read(rules.candidate.output),
+    output:
+        scores=directory(".labelgrove/compare/{key}"),
+    log:
+        LOG,
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN
+
+
+# Choose thresholds, calibration, and the weights of `auto`'s average.
+rule tune:
+    input:
+        job=description,
+        matrices=read(rules.features.output),
+        held_out=read(rules.candidate.output),
+        scores=read(rules.compare.output),
+    output:
+        choices=directory(".labelgrove/tune/{key}"),
+    log:
+        LOG,
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN

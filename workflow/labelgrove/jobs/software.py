@@ -1,0 +1,103 @@
+"""Which code a job depends on: this package's folders and libraries, and whatever of the user's it loads."""
+
+import sys
+import sysconfig
+from collections.abc import Callable
+from functools import cache
+from importlib import metadata
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import NamedTuple
+
+from labelgrove.errors import LabelgroveError
+from labelgrove.storage.checksums import file_sha256, folder_sha256
+from labelgrove.storage.packing import digest
+
+PACKAGE = Path(__file__).resolve().parents[1]
+FITTING = ("view", "plan", "membership", "train", "route", "candidate", "compare", "tune")
+
+# Imports point one way, so the package is a stack of layers: (source, libraries, the stages that end here).
+# A stage's key covers its own layer and all those before it.
+LAYERS = [
+    ("errors.py numeric storage stages jobs", "numpy scipy numba duckdb", ()),
+    ("ingest", "polars liac-arff python-calamine", ("generate", "ingest")),
+    ("split features evaluate/truth.py", "", ("split", "features")),
+    ("plan membership train combine tune methods", "scikit-learn", FITTING),
+    ("evaluate report/measures.py", "", ("predict", "evaluate", "choose")),
+    ("tagger report/escape.py __init__.py", "skops", ("save", "tag")),
+    ("report", "jinja2 matplotlib", ("collect", "report", "publish")),
+]
+LIBRARIES = [library for _, libraries, _ in LAYERS for library in libraries.split()]
+installed_version = cache(metadata.version)
+
+
+@cache
+def _source_hash(name: str) -> object:
+    return folder_sha256(PACKAGE / name) if (PACKAGE / name).is_dir() else file_sha256(PACKAGE / name)
+
+
+@cache
+def software_hash(stage: str, version: Callable[[str], str] = installed_version) -> str:
+    """A download is checked against its own hash, so no layer lists `fetch`, and no edit repeats it."""
+    covered: list[object] = []
+    for sources, libraries, stages in LAYERS:
+        covered += [*map(_source_hash, sources.split()), *map(version, libraries.split())]
+        if stage in stages:
+            return digest(covered)
+    return ""
+
+
+class Loaded(NamedTuple):
+    """A package and its version, or one of the user's modules with its file and that file's hash."""
+
+    name: str
+    file: str | None
+    state: str
+
+
+installed_packages = cache(metadata.packages_distributions)
+
+
+def loaded_code(since: float) -> set[Loaded]:
+    """All that this process has imported, apart from Python's own modules and labelgrove's."""
+    found = set()
+    for name, module in list(sys.modules.items()):
+        file, top = getattr(module, "__dict__", {}).get("__file__"), name.partition(".")[0]
+        if not file or file.startswith(str(PACKAGE)) or top in ("labelgrove", "__main__", "__mp_main__"):
+            continue
+        if _is_installed(file) and top in installed_packages():
+            found |= {
+                Loaded(package, None, installed_version(package)) for package in installed_packages()[top]
+            }
+        elif (_is_installed(file) or not file.startswith(sysconfig.get_path("stdlib"))) and Path(
+            file
+        ).is_file():
+            if since < Path(file).stat().st_ctime:
+                raise LabelgroveError(f"{file} changed during the run. Run again.")
+            found.add(Loaded(name, file, file_sha256(file)))
+    return found
+
+
+def state_now(loaded: Loaded) -> str | None:
+    """What a job would find in the place of `loaded` now. Nothing is imported for this."""
+    try:
+        if loaded.file is None:
+            return installed_version(loaded.name)
+        return file_sha256(loaded.file if _is_installed(loaded.file) else _find(loaded.name) or loaded.file)
+    except (OSError, metadata.PackageNotFoundError):
+        return None
+
+
+def _is_installed(file: str) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts)
+
+
+def _find(name: str) -> str | None:
+    """A module is looked for by its name, since the working directory may have been copied or moved."""
+    folders, origin = sys.path, None
+    for part in name.split("."):
+        if not (spec := PathFinder.find_spec(part, folders)):
+            return None
+        # A namespace package's own list would look for its parent among the imported modules.
+        origin, folders = spec.origin, [str(Path(folder, part)) for folder in folders]
+    return origin

@@ -1,0 +1,106 @@
+"""The methods that serve only as candidates of `auto`. Each is fitted in one piece."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from labelgrove.methods.method import Method
+from labelgrove.methods.units import BinaryRelevanceMethod
+from labelgrove.split.rows import Rows, Size
+from labelgrove.stages.candidate import HeldOut
+from labelgrove.stages.compare import score
+from labelgrove.stages.steps import Cost, InMemory
+
+SHARPNESS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+ALPHAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Reweighted(Method):
+    """Each feature is scaled by its largest weight in a first fit, which favours keywords as L1 does."""
+
+    C: float
+
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.combine import average
+
+        first = BinaryRelevanceMethod(C=0.1).scorer_steps(InMemory(threads), rows)
+        importance = first.units.models.largest(rows.size.features)
+        rows = replace(rows, X=average.Reweighted.apply(importance, rows.X))
+        return average.Reweighted(
+            importance, BinaryRelevanceMethod(C=self.C).scorer_steps(InMemory(threads), rows)
+        )
+
+
+class Profiles(Method):
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.combine import similarity
+
+        return similarity.Profiles.fit(rows.X, rows.Y)
+
+
+class Neighbours(Method):
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.combine import similarity
+
+        return similarity.Neighbours.fit(rows.X, rows.Y)
+
+
+class Network(Method):
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.train import network
+
+        return network.Network.fit(rows.X, rows.Y, seed=self.random_state)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class KernelRidge(Method):
+    """It finds its own width and penalty as a candidate, since trying several shares most of the work."""
+
+    auto: Any  # whose metric it is tuned for
+    landmarks: int
+    sharpness: float = 1.0
+    alpha: float = 1.0
+
+    def train(self, rows: Rows, threads: int) -> Any:
+        return self._ridge(rows, []).fit(self.sharpness, self.alpha)
+
+    def hold_out(self, rows: Rows, splits: Any, depth: int | None, threads: int) -> HeldOut:
+        from labelgrove.numeric.arrays import join
+
+        ridge, Y = self._ridge(rows, splits), join([rows.Y[held] for _, held in splits], axis=0)
+
+        @cache
+        def attempt(sharpness: float, alpha: float) -> tuple[float, HeldOut]:
+            settled, detail = (
+                replace(self, sharpness=sharpness, alpha=alpha),
+                f" (γ={sharpness:g}, α={alpha:g})",
+            )
+            held_out = HeldOut(settled, Y, ridge.held_out(sharpness, alpha, depth), detail=detail)
+            return score(self.auto, held_out), held_out
+
+        alpha = _climb(lambda alpha: attempt(1.0, alpha)[0], ALPHAS)
+        return attempt(_climb(lambda sharpness: attempt(sharpness, alpha)[0], SHARPNESS), alpha)[1]
+
+    def cost(self, size: Size) -> Cost:
+        return Cost(size.megabytes + 2e-5 * size.rows * self.landmarks, 1e-10 * size.rows * self.landmarks**2)
+
+    def _ridge(self, rows: Rows, splits: Any) -> Any:
+        from labelgrove.train import kernel_ridge
+
+        options = self.landmarks, self.auto.random_state, self.auto.keep_rows
+        return kernel_ridge.KernelRidge(rows.X, rows.Y, splits, *options)
+
+
+def _climb(score_of: Callable[[float], float], values: Sequence[float]) -> float:
+    """From 1, walk up the values while the score improves; if the first step does not, walk down."""
+    start, best = values.index(1.0), 1.0
+    for direction in (values[start + 1 :], values[:start][::-1]):
+        for value in direction:
+            if score_of(best) >= score_of(value):
+                break
+            best = value
+        if best != 1.0:
+            break
+    return best

@@ -1,0 +1,151 @@
+"""The methods that are made of units: small classifiers over a few labels, which are trained in batches."""
+
+from dataclasses import dataclass, fields
+from importlib import import_module
+from typing import Annotated, Any, ClassVar, Literal
+
+from annotated_types import Ge, Interval
+
+from labelgrove.errors import ConfigError
+from labelgrove.methods.method import Count, Positive, Threshold, ThresholdMethod, used_by
+from labelgrove.split.rows import Rows
+from labelgrove.stages import membership, plan, route, train
+from labelgrove.stages.steps import Cost, Outputs, Steps
+from labelgrove.train.learner import Learner
+from labelgrove.train.limits import MAX_CLASSES, MAX_MODELS, check_ridge, check_weights
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class UnitMethod(ThresholdMethod):
+    module: ClassVar[str]  # of the algorithm, with the functions `plan`, `membership` and `assemble`
+    examples: ClassVar[str] = "member_examples"  # the join that gives the units their rows
+    learner: Any = used_by("train", "svm")
+    learner_params: dict[str, Any] | None = used_by("train", None)
+    C: Positive = used_by("train", 1.0)
+    prune: Annotated[float, Ge(0)] | None = used_by("train", None)
+
+    def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
+        size, learner = rows.size, self.base_learner
+        light = Cost(size.megabytes, size.seconds / 10)
+        planned = steps.run(plan.plan, self.only(), rows, cost=light)["plan"]
+        arguments = self.only(), planned, rows.labels, size, steps.units_per_job
+        members = steps.wait(
+            steps.run(membership.membership, *arguments, cost=light), membership.Membership()
+        )
+
+        batches = members["facts"].batches
+        check_weights(learner, size.features, members["facts"].model_size)
+        router = self.router_steps(steps, rows, members)
+        units = []
+        for number, batch in enumerate(batches, 1):
+            own = [
+                steps.narrow(members[name], batch.digest) for name in (f"{self.examples}.parquet", "layout")
+            ]
+            cost = Cost(size.megabytes, batch.seconds * (1 if learner.built_in else 30))
+            about = f"batch {number} of {len(batches)}"
+            trained = steps.run(
+                train.units, learner, rows.X, *own, batch.first, batch.stop, cost=cost, about=about
+            )
+            units.append(trained["units"])
+        return steps.later(self.only("score").assemble, members["plan"], units, router)
+
+    def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
+        """Most methods ask all their units, and have no router."""
+
+    def assemble(self, plan: Any, batches: list[Any], router: Any) -> Any:
+        return self.algorithm.assemble(self, plan, batches[0].join(batches), router)
+
+    @property
+    def algorithm(self) -> Any:
+        return import_module(f"labelgrove.methods.{self.module}")
+
+    @property
+    def base_learner(self) -> Learner:
+        return Learner(self.learner, self.learner_params, self.C, self.prune, self.random_state)
+
+    @property
+    def runs_outside_code(self) -> bool:
+        return not self.base_learner.built_in
+
+    def check(self) -> None:
+        self.base_learner.check()
+
+    @classmethod
+    def route_setting(cls, values: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
+        """With an outside learner, `C` and any name that the method lacks are that learner's parameters."""
+        own = {f.name for f in fields(cls)} - {"C"}
+        if name in own or Learner(values.get("learner", "svm")).built_in:
+            return values | {name: value}
+        return values | {"learner_params": {**(values.get("learner_params") or {}), name: value}}
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class BinaryRelevanceMethod(UnitMethod):
+    kind = module = "br"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LabelPowersetMethod(UnitMethod):
+    kind, module = "lp", "lp"
+    votes: Literal["majority", "confidence"] = used_by("score", "majority")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class RAkELMethod(LabelPowersetMethod):
+    kind = module = "rakel"
+    labelset_size: Count = 3
+    n_models: Annotated[int, Interval(ge=1, le=MAX_MODELS)] | None = None
+    disjoint: bool = False
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class FastRAkELMethod(RAkELMethod):
+    kind = module = "frakel"
+    router: Any = used_by("route", "auto")
+    router_params: dict[str, Any] | None = used_by("route", None)
+    alpha: Positive = used_by("route", 0.1)
+    beta: Annotated[float, Interval(ge=0, le=1)] | Literal["cv"] = used_by("score", "cv")
+    vote_over: Literal["all", "selected"] = used_by("score", "all")
+
+    def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
+        if self.router == "ridge":
+            check_ridge(rows.size.rows, rows.size.features, members["facts"].batches[-1].stop)
+        arguments = self.only("route"), rows, members["plan"], members["z_matrix.parquet"]
+        return steps.run(route.route, *arguments, cost=self.cost(rows.size))["router"]
+
+    @property
+    def tunes_scorer(self) -> bool:
+        return self.beta == "cv"
+
+    def tune_scorer(self, inner: Any, threads: int) -> Any:
+        return self.algorithm.choose_beta(inner, self.metric, self.fixed_threshold, threads)
+
+    @property
+    def router_learner(self) -> Learner:
+        kind = "svm" if self.router in ("auto", "ridge", "tree") else self.router
+        return Learner(kind, self.router_params, seed=self.random_state)
+
+    @property
+    def runs_outside_code(self) -> bool:
+        return super().runs_outside_code or not self.router_learner.built_in
+
+    def check(self) -> None:
+        super().check()
+        try:
+            self.router_learner.check(may_regress=True)
+        except ConfigError as error:
+            raise ConfigError(f"router must be auto, ridge, tree or a learner. {error}") from None
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class HOMERMethod(UnitMethod):
+    kind = module = "homer"
+    examples = "meta_examples"
+    threshold: Threshold = used_by("tune", "auto")
+    k: Annotated[int, Interval(ge=2, le=MAX_CLASSES)] | None = None
+    clustering: Literal["balanced", "kmeans", "random", "given"] = "balanced"
+    cluster_on: Literal["features", "labels"] = "features"
+    iterations: Count = 10
+    hierarchy: dict[Any, Any] | None = None
+    node_method: Literal["br", "lp"] = "br"
+    beam_width: Count = used_by("score", 10)

@@ -1,0 +1,24 @@
+"""Read a config file, to name the line of a slip that Snakemake would only call invalid."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from labelgrove.errors import ConfigError
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(path.read_text(encoding="utf-8"))
+    except UnicodeError:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except yaml.MarkedYAMLError as error:
+        marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
+        begun = f" ({error.context} that begins on line {marks[-1]})" if error.context else ""
+        raise ConfigError(f"{path}, line {marks[0]}: {error.problem}{begun}.") from None
+    except yaml.YAMLError as error:
+        raise ConfigError(f"{path} is not YAML: {error}") from None
+    if not isinstance(config, dict):
+        raise ConfigError(f"{path} must hold `key: value` lines, such as `datasets:`.")
+    return config

@@ -1,0 +1,76 @@
+"""Score a method on held-out training rows. The inner folds' models are large, and are not stored."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from labelgrove.split.rows import Rows, Size
+from labelgrove.stages import tune
+from labelgrove.stages.steps import Context, InMemory, Outputs
+
+
+@dataclass(frozen=True)
+class InnerFolds:
+    count: int
+    seed: int
+    enough_rows: int | None = None  # if given, only as many folds are used as hold out this many rows
+    quick: bool = False  # one fold, cut down so that it costs a fraction of a fit
+
+    def fits(self, size: Size) -> float:
+        """Roughly what they cost, in fits on all rows."""
+        if self.quick:
+            return 0.3
+        return min(self.count, math.ceil(self.count * (self.enough_rows or size.rows) / size.rows))
+
+
+class Inner(NamedTuple):
+    """The scorer of one inner fold, and the rows that it did not see."""
+
+    scorer: Any
+    X: Any
+    Y: Any
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What a candidate gave for the held-out rows of all inner folds, one after another."""
+
+    method: Any  # to fit on all rows; it has whatever parameters the candidate settled by itself
+    Y: Any
+    ranking: Any = None
+    predicted: Any = None  # rows x labels, in place of a ranking
+    choices: Any = None  # what `Method.tune_scorer` chose
+    detail: str = ""  # for the end of the candidate's name
+
+
+def hold_out(context: Context, method: Any, rows: Rows, folds: InnerFolds, depth: int | None) -> Outputs:
+    from labelgrove.numeric.threads import serial_blas
+    from labelgrove.split.inner import inner_splits, quick_split
+
+    splits = inner_splits(rows, folds.count, folds.seed, folds.enough_rows)
+    splits = [quick_split(splits[0], rows, folds.seed)] if folds.quick else splits
+    depth = depth and min(depth, rows.size.labels)
+    with serial_blas():
+        return {"held_out": method.hold_out(rows, splits, depth, context.threads)}
+
+
+def fit_each_fold(method: Any, rows: Rows, splits: Any, depth: int | None, threads: int) -> HeldOut:
+    from labelgrove.combine.model import rank
+    from labelgrove.combine.scores import Ranking
+    from labelgrove.numeric.arrays import join
+
+    inner: Iterable[Inner] = (
+        Inner(method.scorer_steps(InMemory(threads), rows.take(kept)), rows.X[held], rows.Y[held])
+        for kept, held in splits
+    )
+    choices = None
+    if method.tunes_scorer:  # only then are all the scorers in memory at once
+        inner = list(inner)
+        choices = method.tune_scorer(inner, threads)
+    held_out = HeldOut(method, join([rows.Y[held] for _, held in splits], axis=0), choices=choices)
+    models = ((tune.finish(method, fold.scorer, choices, rows.size), fold.X) for fold in inner)
+    if depth:
+        rankings = [rank(model.scorer, X, depth, threads) for model, X in models]
+        return replace(held_out, ranking=Ranking.join(rankings))
+    return replace(held_out, predicted=join([model.predict(X, threads) for model, X in models], axis=0))

@@ -1,0 +1,14 @@
+"""Tag a new file with the saved model."""
+
+from pathlib import Path
+
+from labelgrove.stages.steps import Context
+
+
+def tag(context: Context, model: Path, file: str, top_k: int | None, form: str) -> None:
+    from labelgrove.storage import archive
+    from labelgrove.tagger.output import write_tags
+
+    tagger = archive.load(model, trusted=None)
+    batches = tagger.tag_file(Path(file), top_k, context.threads)
+    write_tags(batches, tagger.label_names, form, context.folder / "tags")

@@ -1,0 +1,62 @@
+"""Choose thresholds, calibration and the weights of an average, from candidates' held-out rows."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from labelgrove.split.rows import Size
+from labelgrove.stages.steps import Context, Outputs
+
+if TYPE_CHECKING:
+    from labelgrove.stages.candidate import HeldOut
+
+
+def thresholds(context: Context, method: Any, held_out: "HeldOut") -> Outputs:
+    from labelgrove.combine.model import Choices
+    from labelgrove.tune.calibration import calibrate
+    from labelgrove.tune.thresholds import thresholds_for
+
+    choices = held_out.choices or Choices()
+    if isinstance(method.threshold_rule, str):
+        choices = replace(choices, thresholds=thresholds_for(method, held_out.ranking, held_out.Y))
+    if method.calibrates:
+        choices = replace(choices, calibration=calibrate(held_out.ranking, held_out.Y))
+    return {"choices": choices}
+
+
+def average(
+    context: Context, method: Any, members: list["HeldOut"], Y: Any, name: str, tried: Any
+) -> Outputs:
+    """The weights that combine `members`, and the choices for their average. `Y` has all training rows."""
+    import numpy as np
+
+    from labelgrove.combine.average import evidence, reranked
+    from labelgrove.combine.model import Candidate
+    from labelgrove.numeric.threads import serial_blas
+    from labelgrove.stages.compare import score
+    from labelgrove.tune.calibration import calibrate
+    from labelgrove.tune.stacking import fit_weights
+
+    rankings, truth = [member.ranking for member in members], members[0].Y
+    calibrations = [calibrate(ranking, truth) for ranking in rankings]
+    label_rows, depth = np.bincount(Y.indices, minlength=Y.shape[1]), rankings[0].labels.shape[1]
+    with serial_blas():
+        labels, columns = evidence(rankings, calibrations, label_rows, truth)
+        weights = fit_weights(labels, columns, truth, len(members))
+        together = replace(members[0], ranking=reranked(labels, columns, weights, depth))
+
+    candidates = [replace(one, chosen=False) for comparison in tried for one in comparison]
+    candidates.append(Candidate("model", name, method.metric, score(method, together), True))
+    choices = replace(thresholds(context, method, together)["choices"], candidates=candidates)
+    return {"weights": (calibrations, label_rows, weights, depth), "choices": choices}
+
+
+def finish(method: Any, scorer: Any, choices: Any, size: Size) -> Any:
+    """The `Model` that a scorer and its choices make up."""
+    from labelgrove.combine.model import Choices, Model
+
+    choices = choices or Choices()
+    scorer = scorer if choices.beta is None else replace(scorer, beta=choices.beta)
+    depth = min(size.labels, max(size.depth, method.top_k))
+    return Model(
+        scorer, size.features, size.labels, depth, method.fixed_threshold, method.at_least_one, choices
+    )
