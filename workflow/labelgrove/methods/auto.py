@@ -122,7 +122,7 @@ class _Search:
     def __init__(self, auto: AutoMethod, steps: Steps, rows: Rows) -> None:
         self.auto, self.steps, self.rows = auto.only("tune"), steps, rows
         self.folds = InnerFolds(
-            max(5, rows.size.rows // MOST_HELD_OUT_ROWS), auto.random_state, HELD_OUT_ROWS
+            max(5, rows.size.rows // MOST_HELD_OUT_ROWS), auto.random_state, HELD_OUT_ROWS, coarse=True
         )
         cost = Cost(rows.size.megabytes, 3 * rows.size.seconds_per_output)
         self.outputs = steps.wait(steps.run(view.views, rows.X, rows.Y, cost=cost), view.Views())

@@ -16,6 +16,7 @@ class InnerFolds:
     seed: int
     enough_rows: int | None = None  # if given, only as many folds are used as hold out this many rows
     quick: bool = False  # one fold, cut down so that it costs a fraction of a fit
+    coarse: bool = False  # keep three digits of the held-out scores, which then take far less room
 
     def fits(self, size: Size) -> float:
         """Roughly what they cost, in fits on all rows."""
@@ -52,7 +53,16 @@ def hold_out(context: Context, method: Any, rows: Rows, folds: InnerFolds, depth
     splits = [quick_split(splits[0], rows, folds.seed)] if folds.quick else splits
     depth = depth and min(depth, rows.size.labels)
     with serial_blas():
-        return {"held_out": method.hold_out(rows, splits, depth, context.threads)}
+        held_out = method.hold_out(rows, splits, depth, context.threads)
+    return {"held_out": _coarse(held_out) if folds.coarse else held_out}
+
+
+def _coarse(held_out: HeldOut) -> HeldOut:
+    import numpy as np
+
+    fraction, exponent = np.frexp(held_out.ranking.scores)
+    scores = np.ldexp(np.rint(fraction * 2**11), exponent - 11)
+    return replace(held_out, ranking=held_out.ranking._replace(scores=scores))
 
 
 def fit_each_fold(method: Any, rows: Rows, splits: Any, depth: int | None, threads: int) -> HeldOut:

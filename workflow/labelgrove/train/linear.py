@@ -19,6 +19,7 @@ def fit_linear(
     """Weights that add less than `prune` to a margin, at their feature's typical value, are dropped."""
     design = make_design(X, units[0].rows, C)
     problems, chosen, signs = _distinct(units)
+    per_margin = np.ldexp(1.0, -np.frexp(design.typical)[1])
 
     def solve(block: list[np.ndarray]) -> Vectors:
         positives = np.concatenate([np.empty(0, np.int32), *block])
@@ -27,7 +28,8 @@ def fit_linear(
             from labelgrove.train.newton import newton
 
             weights[:, lane] = newton(design, block[lane], C, logistic)
-        return Vectors.pruned(weights, len(block), prune / design.typical, design.mean)
+        kept = Vectors.pruned(weights, len(block), prune / design.typical, design.mean)
+        return kept.rounded(per_margin, C * len(design.values), design.mean)
 
     vectors = Vectors.join(map_threads(solve, _blocks(problems, threads), threads))
 

@@ -12,6 +12,9 @@ from labelgrove.numeric.bounds import all_below, cuts, each_below, require
 from labelgrove.numeric.compilation import compiled
 
 CERTAIN = 1e30  # the margin of an output that its training rows never, or always, showed
+# Rounding moves no weight's share of a typical margin by more than half of this grain, and is expected to
+# add at most this share to the objective, which is a tenth of the solver's own tolerance.
+_COARSEST_GRAIN, _ROUNDING_LOSS = 2**-10, 0.0009
 
 
 class Vectors(NamedTuple):
@@ -29,6 +32,15 @@ class Vectors(NamedTuple):
         A weight up to its feature's `smallest` is dropped, and what it adds on average moves to the bias.
         """
         return cls(*_prune(weights, count, smallest, mean))
+
+    def rounded(self, per_margin: np.ndarray, stiffness: float, mean: np.ndarray) -> "Vectors":
+        """Round off, in place, the digits that do not matter. The weights then compress to a third.
+
+        Per feature, `per_margin` is a power of two near the weight that adds 1 to a typical margin. If each
+        weight's share of the margins is off by e, the objective grows by about `stiffness` e^2.
+        """
+        _round(*self, per_margin, stiffness, mean)
+        return self
 
     @classmethod
     def join(cls, parts: Sequence["Vectors"]) -> "Vectors":
@@ -116,6 +128,32 @@ def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarr
                 columns[ptr[lane + 1]], values[ptr[lane + 1]] = column, weights[column, lane]
                 ptr[lane + 1] += 1
     return ptr[:-1], columns, values, bias
+
+
+@compiled
+def _round(
+    ptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    bias: np.ndarray,
+    per_margin: np.ndarray,
+    stiffness: float,
+    mean: np.ndarray,
+) -> None:
+    for vector in range(len(bias)):
+        penalty, lost = 0.0, 0.0  # the penalty is a lower bound of the objective
+        for p in range(ptr[vector], ptr[vector + 1]):
+            penalty += 0.5 * np.float64(values[p]) ** 2
+        # Rounding to a multiple of `grain` leaves errors whose mean square is grain^2 / 12.
+        grain = _COARSEST_GRAIN
+        while grain > 1e-12 and stiffness * grain**2 / 12 > _ROUNDING_LOSS * penalty:
+            grain /= 2
+        for p in range(ptr[vector], ptr[vector + 1]):
+            step = grain * per_margin[columns[p]]
+            rounded = np.rint(values[p] / step) * step
+            lost += (values[p] - rounded) * mean[columns[p]]
+            values[p] = rounded
+        bias[vector] += lost
 
 
 @compiled
