@@ -1,5 +1,6 @@
 """The scorer of an outside estimator, which learns all labels at once through `fit(X, Y)`."""
 
+import traceback
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores, si
 from labelgrove.errors import ConfigError
 from labelgrove.numeric import clock
 from labelgrove.numeric.bounds import require
+from labelgrove.train.foreign import in_form, wants_sparse
 from labelgrove.train.limits import check_bytes
 
 
@@ -25,11 +27,11 @@ class Outside(Scorer):
         """Many estimators refuse a label that no row or every row has, so those are answered here."""
         counts, name = np.bincount(Y.indices, minlength=Y.shape[1]), type(estimator).__name__
         learned = np.flatnonzero((counts > 0) & (counts < Y.shape[0]))
-        sparse = 2 * X.nnz < X.shape[0] * X.shape[1] and _takes_sparse(estimator)
+        sparse = wants_sparse(estimator, X)
         n_bytes = 8 * X.shape[0] * (len(learned) + (0 if sparse else X.shape[1]))
         check_bytes(f"The dense arrays for {name}", n_bytes, "Use a built-in method, such as homer.")
         if len(learned):
-            estimator.fit(_in_form(X, sparse), Y[:, learned].toarray().astype(np.int64))
+            _call(estimator, "fit", in_form(X, sparse), Y[:, learned].toarray().astype(np.int64))
         return cls(estimator, sparse, learned, (counts == Y.shape[0]).astype(float))
 
     @property
@@ -59,22 +61,30 @@ class Outside(Scorer):
         result = np.tile(self.constant, (X.shape[0], 1))
         if len(self.learned):
             way = next(name for name in ways if hasattr(self.estimator, name))
-            answer = _as_matrix(getattr(self.estimator, way)(_in_form(X, self.sparse)), len(self.learned))
-            if answer.shape != (X.shape[0], len(self.learned)) or np.isnan(answer).any():
+            answer = _as_matrix(_call(self.estimator, way, in_form(X, self.sparse)), len(self.learned))
+            if answer.shape != (X.shape[0], len(self.learned)) or not np.isfinite(answer).all():
                 raise ConfigError(
-                    f"{type(self.estimator).__name__}.{way} must give a number for each of {X.shape[0]} rows "
-                    f"and {len(self.learned)} labels, but gave NaN or the shape {answer.shape}."
+                    f"{type(self.estimator).__name__}.{way} must give a finite number for each of "
+                    f"{X.shape[0]} rows and {len(self.learned)} labels. It gave the shape {answer.shape}, "
+                    f"in which {np.count_nonzero(~np.isfinite(answer))} values are not finite."
                 )
             result[:, self.learned] = sigmoid(answer) if way == "decision_function" else answer
         return result
 
 
-def _takes_sparse(estimator: Any) -> bool:
-    return hasattr(estimator, "__sklearn_tags__") and estimator.__sklearn_tags__().input_tags.sparse
-
-
-def _in_form(X: sp.csr_array, sparse: bool) -> Any:
-    return X.astype(np.float64) if sparse else X.toarray().astype(np.float64)
+def _call(estimator: Any, name: str, *arguments: Any) -> Any:
+    """A ValueError is how an estimator refuses its parameters or its data. Other errors keep their trace."""
+    try:
+        return getattr(estimator, name)(*arguments)
+    except ValueError as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        advice = "Check its `params`."
+        if name == "fit":
+            advice += " If it learns only one label at a time, make it the `learner` of `method: br`."
+        raise ConfigError(
+            f"{type(estimator).__name__}.{name} stopped at {place.filename}, line {place.lineno}: "
+            f"{str(error).strip().rstrip('.')}. {advice}"
+        ) from error
 
 
 def _as_matrix(answer: Any, n_labels: int) -> np.ndarray:

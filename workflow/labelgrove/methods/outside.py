@@ -33,7 +33,7 @@ class OutsideMethod(ThresholdMethod):
 
     @classmethod
     def route_setting(cls, values: dict[str, Any], name: str, value: Any) -> dict[str, Any]:
-        """A name that the method lacks is one of the estimator's parameters."""
+        """A name that the method lacks is one of the estimator's parameters, as is `params.NAME`."""
         if name in {f.name for f in fields(cls)}:
             return values | {name: value}
-        return values | {"params": {**(values.get("params") or {}), name: value}}
+        return values | {"params": {**(values.get("params") or {}), name.removeprefix("params."): value}}

@@ -152,4 +152,10 @@ def _load_foreign(path: Path | str, data: bytes, trusted: Sequence[str] | None) 
             f"{path} holds types that could run code when loaded: {', '.join(refused)}. "
             "If you trust the file, name each with --trust, or in load_model's `trusted`."
         )
-    return skops.io.loads(data, trusted=unlisted)
+    try:
+        return skops.io.loads(data, trusted=unlisted)
+    except ImportError as error:
+        raise ModelError(
+            f"{path} holds an estimator whose code cannot be imported ({error}). "
+            "Install that module, or put its folder on PYTHONPATH."
+        ) from None

@@ -25,10 +25,9 @@ class Estimators:
     @classmethod
     def fit(cls, prototype: Any, X: sp.csr_array, unit: Problems, powerset: bool) -> "Estimators":
         from sklearn.base import clone
-        from sklearn.utils import get_tags
 
-        sparse = 2 * X.nnz < X.shape[0] * X.shape[1] and get_tags(prototype).input_tags.sparse
-        rows = _in_form(X[unit.rows], sparse)
+        sparse = wants_sparse(prototype, X)
+        rows = in_form(X[unit.rows], sparse)
         adjusted = {}
         for name, value in prototype.get_params().items():
             if name.endswith("n_neighbors"):
@@ -59,7 +58,7 @@ class Estimators:
         result = [np.empty(0, np.float32)]
         for unit, own_rows in zip(units[starts], np.split(rows, starts[1:]), strict=False):
             if estimators := self.fitted[unit]:
-                own = _in_form(X[own_rows], self.sparse)
+                own = in_form(X[own_rows], self.sparse)
                 result.append(np.column_stack([self._margins(one, own) for one in estimators]).ravel())
         margins = np.concatenate(result).astype(np.float32)
         if len(margins) != np.diff(output_ptr)[units].sum():
@@ -99,5 +98,13 @@ class Estimators:
         return logs if self.powerset else logs[:, 1] - logs[:, 0]
 
 
-def _in_form(X: sp.csr_array, sparse: bool) -> Any:
+def wants_sparse(estimator: Any, X: sp.csr_array) -> bool:
+    """Is most of X zero, and do the estimator's scikit-learn tags allow a sparse matrix?"""
+    try:
+        return 2 * X.nnz < X.shape[0] * X.shape[1] and estimator.__sklearn_tags__().input_tags.sparse
+    except AttributeError:  # only those that inherit from BaseEstimator have tags
+        return False
+
+
+def in_form(X: sp.csr_array, sparse: bool) -> Any:
     return X.astype(np.float64) if sparse else X.toarray().astype(np.float64)
