@@ -109,7 +109,7 @@ def test_the_tree_router_sums_the_likely_labels_of_each_member():
     model = lg.FastRAkEL(router="tree", beta=0.3).fit(X, Y)
     likely = lg.HOMER().fit(X, Y).decision_function(TEST)
     expected = np.column_stack([likely[:, labelset].sum(axis=1) for labelset in labelsets_of(model)])
-    rows, members, scores = model.model_.scorer.router.route(as_features(TEST), 0.3)
+    rows, members, scores = model.model_.scorer.select(as_features(TEST), 0.3)
     found = np.zeros_like(expected)
     found[rows, members] = scores
     np.testing.assert_allclose(found, np.minimum(expected, 1) * (expected >= 0.3), atol=1e-6)

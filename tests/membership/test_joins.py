@@ -3,9 +3,9 @@ import pytest
 from samples import labels_of, sample, slots_of
 
 from labelgrove.membership.joins import LabelTable, join, read_z, slot_rows
+from labelgrove.methods.homer import grow
 from labelgrove.numeric.arrays import as_labels
 from labelgrove.plan.labelsets import disjoint_labelsets, random_labelsets
-from labelgrove.plan.tree import grow
 from labelgrove.train.targets import Targets
 
 PLANS = {

@@ -5,9 +5,10 @@ import pytest
 from samples import labels_of, sample, slots_of
 
 import labelgrove as lg
+from labelgrove.methods.homer import grow
 from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.plan import profiles
-from labelgrove.plan.tree import by_hierarchy, grow, number_hierarchy
+from labelgrove.plan.hierarchy import by_hierarchy, number_hierarchy
 
 
 def tree(X, Y, **options):

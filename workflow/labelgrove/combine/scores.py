@@ -29,6 +29,11 @@ class Scores(NamedTuple):
     def of(cls, matrix: sp.csr_array) -> "Scores":
         return cls(owners(matrix.indptr), matrix.indices.astype(np.int32, copy=False), matrix.data)
 
+    @classmethod
+    def by_column(cls, matrix: np.ndarray) -> "Scores":
+        """Every cell of a dense matrix, one column after another."""
+        return cls(*every_pair(*matrix.shape), matrix.T.ravel())
+
     def where(self, keep: np.ndarray) -> "Scores":
         keep = np.flatnonzero(keep)
         return Scores(self.rows[keep], self.columns[keep], self.values[keep])

@@ -1,118 +1,127 @@
-"""RAkEL's majority vote, among all members or those that a router selects."""
+"""What RAkEL's vote needs beyond the paper: rankings, votes by confidence, many betas, and diagnostics.
 
+The vote itself is the subclass `Voting` in methods/frakel.py.
+"""
+
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine import slots
-from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores, every_pair
+from labelgrove.combine.routers import Router
+from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scores
 from labelgrove.combine.unit_scorer import UnitScorer
 from labelgrove.membership.joins import LabelTable, join, read_z
 from labelgrove.numeric.arrays import from_pairs
 from labelgrove.numeric.compilation import compiled
+from labelgrove.plan.plan import Plan
 
 _TIE_BREAK = 1e-6  # confidence moves a share by less than this, so it orders tied votes and nothing else
 
 
-class Router(Protocol):
-    def route(self, X: sp.csr_array, beta: float, at_least: int = 0) -> Scores:
-        """(row, member, score), sorted by member: all from `beta` up, and each row's best `at_least`."""
-
-    def check(self, n_features: int, n_members: int) -> None:
-        """As `Scorer.check`."""
-
-
 class Ballots(NamedTuple):
-    """One for each label of each member that was asked about a row. A cell is a (row, label)."""
+    """A member casts one ballot for each of its labels. The ballots for one row and label share a cell."""
 
-    cell: np.ndarray
-    yes: np.ndarray
-    confidence: np.ndarray
-    weight: np.ndarray  # the router's score for the member
+    rows: np.ndarray  # of each cell
+    labels: np.ndarray  # of each cell
+    cell: np.ndarray  # of each ballot
+    votes: np.ndarray  # of each ballot: yes or no, or a confidence
+    z: np.ndarray  # of each ballot: the router's score for its member
+
+    @classmethod
+    def of(cls, plan: Plan, asked: Scores, votes: np.ndarray, n_rows: int) -> "Ballots":
+        """`asked` lists (row, member, z), and `votes` has the votes of those members, one after another."""
+        pair, rows, slot = slots.entries(plan, asked.rows, asked.columns)
+        rows, labels, cell = _cells(rows, slot, plan.labels, n_rows, plan.n_labels)
+        return cls(rows, labels, cell, votes, asked.values[pair])
+
+    def total(self, values: np.ndarray | None = None) -> np.ndarray:
+        """For each cell, the sum of its ballots' `values`, or by default the number of its ballots."""
+        return np.bincount(self.cell, values, len(self.rows))
 
     def selected(self, beta: float) -> "Ballots":
-        keep = np.flatnonzero(self.weight >= beta)
-        return Ballots(*(array[keep] for array in self))
+        keep = np.flatnonzero(self.z >= beta)
+        return self._replace(cell=self.cell[keep], votes=self.votes[keep], z=self.z[keep])
 
 
 @dataclass(frozen=True)
-class Voting(UnitScorer):
-    by_confidence: bool = False
+class Ensemble(UnitScorer):
+    by_confidence: bool = False  # does a member vote with its probabilities, instead of yes or no?
     router: Router | None = None
     beta: float = 0.0
-    over_selected: bool = False
+    over_selected: bool = False  # is a label's share of the votes taken among the selected members alone?
+
+    @abstractmethod
+    def select(self, X: sp.csr_array, beta: float) -> Scores:
+        """(row, member, z) for the members that vote on each row, sorted by member."""
+
+    @abstractmethod
+    def ask(self, X: sp.csr_array, selected: Scores) -> Ballots:
+        """The ballots of the selected members."""
+
+    @abstractmethod
+    def count(self, ballots: Ballots) -> Scores:
+        """Each cell's share of the votes."""
 
     @property
     def chunk_rows(self) -> int:
         return max(1, CELLS_AT_ONCE // int(max(self.plan.n_labels, self.units.output_ptr[-1])))
 
     @cached_property
-    def _voters(self) -> np.ndarray:
+    def members_with(self) -> np.ndarray:
+        """For each label, the number of members that have it."""
         return np.bincount(self.plan.labels, minlength=self.plan.n_labels)
 
-    def above(self, X: sp.csr_array, threshold: float) -> Scores:
-        return next(self.above_for(X, threshold, [self.beta]))
+    def soften(self, ballots: Ballots, confidence: np.ndarray) -> Ballots:
+        """The ballots with the members' confidence in place of their yes or no."""
+        if self.router:
+            # A routed member has seen only rows with one of its labels, so its confidence is multiplied by z.
+            # z can be negative. The factor then stays positive, and keeps the router's order.
+            z = ballots.z
+            confidence = confidence * (np.clip(z, 1e-3, 1) * np.exp(np.minimum(z.astype(float) - 1e-3, 0)))
+        return ballots._replace(votes=confidence)
 
     def above_for(self, X: sp.csr_array, threshold: float, betas: Sequence[float]) -> Iterator[Scores]:
-        """The predictions for each of some ascending betas, with each member evaluated only once."""
-        rows, labels, ballots = self._ballots(X, self._route(X, betas[0]), betas[0], self.by_confidence)
-        voters = self._voters[labels]
+        """The predictions for each of some ascending betas. Each member is asked only once."""
+        ballots = self.ask(X, self.select(X, betas[0]))
         for beta in betas:
-            ballots = ballots.selected(beta) if beta > betas[0] else ballots
-            share = self._share(ballots, voters, self.by_confidence)
-            yield Scores(rows, labels, share).where(share > threshold)
+            shares = self.count(ballots := ballots.selected(beta))
+            yield shares.where(shares.values > threshold)
 
     def top(self, X: sp.csr_array, k: int) -> Ranking:
-        # To rank all labels, even the members that are not selected must say how likely they are.
-        routed = self._route(
-            X, self.beta, at_least=k if k < self.plan.n_labels else max(k, self.plan.n_units)
-        )
-        rows, labels, ballots = self._ballots(X, routed, self.beta, True)
-        voters, selected = self._voters[labels], ballots.selected(self.beta) if self.router else ballots
-        share = self._share(selected, voters, self.by_confidence)
-        hint = np.bincount(ballots.cell, ballots.confidence, len(rows)) / voters
+        """Labels rank by their share of the votes, and where that ties, by the members' mean confidence."""
+        if self.router:
+            count = k if k < self.plan.n_labels else max(k, self.plan.n_units)
+            likely = self.router.shortlist(X, self.beta, count)
+        else:
+            likely = self.select(X, self.beta)
+        yes, confidence = self._opinions(X, likely)
+        hard = Ballots.of(self.plan, likely, yes, X.shape[0])
+        soft = self.soften(hard, confidence)
+        ballots = soft if self.by_confidence else hard
+        rows, labels, share = self.count(ballots.selected(self.beta) if self.router else ballots)
+        hint = soft.total(soft.votes) / self.members_with[labels]
         values = np.where(share > _TIE_BREAK, share - _TIE_BREAK * (1 - hint), _TIE_BREAK * hint)
         return Ranking.of(Scores(rows, labels, values), X.shape[0], k).completed(0.0)
 
-    def _route(self, X: sp.csr_array, beta: float, at_least: int = 0) -> Scores:
-        if self.router:
-            return self.router.route(X, beta, at_least)
-        rows, members = every_pair(X.shape[0], self.plan.n_units)
-        return Scores(rows, members, np.ones(len(rows), np.float32))
-
-    def _ballots(
-        self, X: sp.csr_array, routed: Scores, beta: float, confidence: bool
-    ) -> tuple[np.ndarray, np.ndarray, Ballots]:
-        """Each cell's row and label, and the ballots. Only the members from `beta` up are evaluated."""
-        pair, rows, slot = slots.entries(self.plan, routed.rows, routed.columns)
-        weight, selected = routed.values[pair], routed.values >= beta
+    def _opinions(self, X: sp.csr_array, likely: Scores) -> tuple[np.ndarray, np.ndarray]:
+        """As `slots.votes`. A member under beta is not asked: it votes no, and favours no label."""
+        selected = likely.values >= self.beta
         if selected.all():
-            yes, sure = slots.votes(self.plan, self.units, X, routed.rows, routed.columns, confidence)
-        else:
-            yes, sure = np.zeros(len(pair), bool), 1 / self.plan.unit_sizes[routed.columns[pair]]
-            asked, evaluated = routed.where(selected), selected[pair]
-            yes[evaluated], sure[evaluated] = slots.votes(self.plan, self.units, X, *asked[:2], confidence)
-        if confidence and self.router:
-            # A routed member's confidence assumes that the row is its own. A router can score a member
-            # below zero, where the factor stays positive and keeps the router's order.
-            sure *= np.clip(weight, 1e-3, 1) * np.exp(np.minimum(weight.astype(float) - 1e-3, 0))
-        cell, cell_rows, labels = _cells(rows, slot, self.plan.labels, X.shape[0], self.plan.n_labels)
-        return cell_rows, labels, Ballots(cell, yes, sure, weight)
-
-    def _share(self, ballots: Ballots, voters: np.ndarray, by_confidence: bool) -> np.ndarray:
-        if self.over_selected:
-            voters = np.maximum(np.bincount(ballots.cell, minlength=len(voters)), 1)
-        return (
-            np.bincount(ballots.cell, ballots.confidence if by_confidence else ballots.yes, len(voters))
-            / voters
-        )
+            return slots.votes(self.plan, self.units, X, likely.rows, likely.columns, True)
+        sizes, (rows, members, _) = self.plan.unit_sizes[likely.columns], likely.where(selected)
+        asked, confidence = selected.repeat(sizes), (1 / sizes).repeat(sizes)
+        yes = np.zeros(len(asked), bool)
+        yes[asked], confidence[asked] = slots.votes(self.plan, self.units, X, rows, members, True)
+        return yes, confidence
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
-        n_rows, n_members, routed = X.shape[0], self.plan.n_units, self._route(X, self.beta)
+        n_rows, n_members, routed = X.shape[0], self.plan.n_units, self.select(X, self.beta)
         figures = {"classifiers_fired": (np.diff(self.units.output_ptr)[routed.columns].sum(), n_rows)}
         if n_members > 1:
             Z = read_z(join("z_matrix", self.plan, LabelTable.of(Y)), (n_rows, n_members))
@@ -141,14 +150,14 @@ class Voting(UnitScorer):
 def _cells(
     rows: np.ndarray, slots: np.ndarray, labels: np.ndarray, n_rows: int, n_labels: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Number the distinct (row, label) pairs: each entry's number, and each number's row and label."""
+    """Number the distinct (row, label) pairs: each number's row and label, and each entry's number."""
     number, count = np.zeros((n_rows, n_labels), np.int32), 0
-    cell, places = np.empty(len(rows), np.int64), np.empty((2, len(rows)), np.int32)
+    cell, pairs = np.empty(len(rows), np.int64), np.empty((2, len(rows)), np.int32)
     for i in range(len(rows)):
         row, label = rows[i], labels[slots[i]]
         if number[row, label] == 0:
-            places[0, count], places[1, count] = row, label
+            pairs[0, count], pairs[1, count] = row, label
             count += 1
             number[row, label] = count
         cell[i] = number[row, label] - 1
-    return cell, places[0, :count], places[1, :count]
+    return pairs[0, :count], pairs[1, :count], cell

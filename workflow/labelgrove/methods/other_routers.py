@@ -2,8 +2,7 @@
 
 import scipy.sparse as sp
 
-from labelgrove.combine.routers import ClassifierRouter, TreeRouter
-from labelgrove.combine.voting import Router
+from labelgrove.combine.routers import ClassifierRouter, Router, TreeRouter
 from labelgrove.methods.units import BinaryRelevanceMethod, FastRAkELMethod, HOMERMethod
 from labelgrove.plan.plan import Plan
 from labelgrove.split.rows import Rows
@@ -14,7 +13,7 @@ from labelgrove.train.limits import ridge_is_cheap
 def other_router(
     method: FastRAkELMethod, rows: Rows, plan: Plan, Z: sp.csr_array, threads: int
 ) -> Router | None:
-    """None if the method is to use ridge regression."""
+    """The fitted router, or None if the method uses ridge regression, which frakel.py fits."""
     kind, learner, steps = method.router, method.router_learner, InMemory(threads)
     if kind == "auto":
         kind = "ridge" if ridge_is_cheap(rows.size.features, plan.n_units) else "tree"

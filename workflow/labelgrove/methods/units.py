@@ -118,7 +118,9 @@ class FastRAkELMethod(RAkELMethod):
         return self.beta == "cv"
 
     def tune_scorer(self, inner: Any, threads: int) -> Any:
-        return self.algorithm.choose_beta(inner, self.metric, self.fixed_threshold, threads)
+        from labelgrove.tune.beta import choose_beta
+
+        return choose_beta(inner, self.metric, self.fixed_threshold, threads)
 
     @property
     def router_learner(self) -> Learner:

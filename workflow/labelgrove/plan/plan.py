@@ -1,5 +1,6 @@
 """The plan: which labels each unit has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,6 +28,15 @@ class Plan:
     def flat(cls, n_labels: int, labels: np.ndarray, sizes: np.ndarray) -> "Plan":
         """Units of the given sizes, whose slots are single labels."""
         return cls(n_labels, pointers(sizes), np.arange(len(labels) + 1), labels.astype(np.int32))
+
+    @classmethod
+    def tree(cls, n_labels: int, nodes: Sequence[tuple[np.ndarray, np.ndarray]]) -> "Plan":
+        """One unit per node, given level by level as its labels and the child that each label goes to."""
+        labels = np.concatenate([own[np.argsort(child, kind="stable")] for own, child in nodes])
+        slots = [np.bincount(child) for _, child in nodes]
+        sizes = np.concatenate(slots)
+        child = np.where(sizes > 1, np.cumsum(sizes > 1), -1).astype(np.int32)
+        return cls(n_labels, pointers([len(own) for own in slots]), pointers(sizes), labels, child)
 
     @property
     def n_units(self) -> int:

@@ -8,18 +8,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.model import Candidate, Choices, by_chunk
-from labelgrove.combine.voting import Voting
+from labelgrove.combine.voting import Ensemble
 from labelgrove.tune.objective import Counts, middle_of_best
 
 BETAS = (*(step / 40 for step in range(1, 8)), *(step / 20 for step in range(4, 13)), 0.7, 0.8)
 
 
 def choose_beta(
-    folds: Sequence[tuple[Voting, sp.csr_array, sp.csr_array]], metric: str, threshold: float, threads: int
+    folds: Sequence[tuple[Ensemble, sp.csr_array, sp.csr_array]], metric: str, threshold: float, threads: int
 ) -> Choices:
     """Each fold is a model and the features and labels of the rows that it did not see."""
 
-    def outcomes(voting: Voting, Y: sp.csr_array, chunk: sp.csr_array, rows: slice) -> list[Counts]:
+    def outcomes(voting: Ensemble, Y: sp.csr_array, chunk: sp.csr_array, rows: slice) -> list[Counts]:
         truth = Y[rows]
         return [
             Counts.of(found.rows, found.columns, truth) for found in voting.above_for(chunk, threshold, BETAS)
