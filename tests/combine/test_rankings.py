@@ -6,8 +6,8 @@ from samples import METHODS, split
 from sklearn.metrics import label_ranking_loss
 
 import labelgrove as lg
+from labelgrove.combine import beam
 from labelgrove.combine import scores as rankings
-from labelgrove.combine import traversal
 from labelgrove.combine.scores import Ranking, Scores
 
 
@@ -28,7 +28,7 @@ def test_a_tree_ranks_the_same_by_sorting_and_by_insertion(monkeypatch, k):
     X, Y, test, _ = split(n_labels=40)
     model = lg.HOMER(k=3, beam_width=2).fit(X, Y)
     inserted = model.predict_top(test, k)
-    monkeypatch.setattr(traversal, "LONG_RANKING", 0)
+    monkeypatch.setattr(beam, "LONG_RANKING", 0)
     np.testing.assert_allclose(model.predict_top(test, k), inserted)
 
 

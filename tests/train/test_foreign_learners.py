@@ -90,3 +90,23 @@ def test_a_powerset_over_a_pairwise_svc_predicts_what_that_svc_does(n_labels):
     svc = SVC(decision_function_shape="ovo")
     model = lg.LabelPowerset(learner=svc).fit(X, Y)
     assert (model.predict(test) == classes[svc.fit(X, y).predict(test)]).all(axis=1).mean() > 0.98
+
+
+def test_learner_params_can_nest_an_estimator():
+    X, Y, test, _ = split(n_labels=3)
+    inner = {"class": "sklearn.tree.ExtraTreeClassifier", "params": {"max_depth": 2}}
+    model = lg.BinaryRelevance(
+        learner="sklearn.multiclass.OneVsRestClassifier", learner_params={"estimator": inner}, random_state=4
+    )
+    trees = [ExtraTreeClassifier(max_depth=2, random_state=4).fit(X, y) for y in Y.T]
+    assert np.array_equal(
+        model.fit(X, Y).predict(test), np.column_stack([tree.predict(test) for tree in trees])
+    )
+
+
+def test_an_estimator_among_the_learner_params_is_not_changed():
+    inner, (X, Y, _, _) = ExtraTreeClassifier(), split(n_labels=2)
+    lg.BinaryRelevance(
+        learner="sklearn.multiclass.OneVsRestClassifier", learner_params={"estimator": inner}
+    ).fit(X, Y)
+    assert inner.random_state is None

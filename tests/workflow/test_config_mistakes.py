@@ -23,7 +23,7 @@ DEMO = yaml.safe_load((HOME / "config.yaml").read_bytes())
         ("methods: [{name: x, method: rakle}]", "method 'x': unknown method 'rakle'"),
         ("methods: [{name: br, alpha: 1}]", "method 'br': unknown key 'alpha'"),
         ("methods: [{name: br}, {name: br}]", "duplicate name: 2 methods are called 'br'"),
-        ("methods: [{name: br, learner: no.Such}]", "Unknown learner 'no.Such'"),
+        ("methods: [{name: br, learner: no.Such}]", "no.Such cannot be imported"),
         ("methods: [{name: br, datasets: 5}]", "unknown data set 5"),
         ("methods: [{name: homer, sweep: {k: 2}}]", "a list of values"),
         ("methods: [{name: homer, sweep: {k: [2, 1]}}]", "k is 1"),

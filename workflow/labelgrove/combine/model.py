@@ -61,7 +61,19 @@ class Model:
         if not isinstance(k, Integral) or k < 1:
             raise ConfigError(f"k must be a whole number of at least 1, not {k}.")
         labels, scores = rank(self.scorer, X, min(k, self.n_labels), threads)
-        return Ranking(labels, self._calibrated(scores))
+        return Ranking(labels, self.calibrated(scores))
+
+    def predict_and_rank(self, X: sp.csr_array, threads: int = 1) -> tuple[sp.csr_array, Ranking | None]:
+        """What `predict` gives, and what `top` gives for `depth` labels if that takes no further scoring."""
+        if self.choices.thresholds is None:
+            return self.predict(X, threads), None
+        ranking = rank(self.scorer, X, self.depth, threads)
+        found = self._as_matrix(self._passing(ranking), X.shape[0])
+        return found, Ranking(ranking.labels, self.calibrated(ranking.scores))
+
+    def calibrated(self, scores: np.ndarray) -> np.ndarray:
+        """The scorer's scores as probabilities, if the model was calibrated."""
+        return scores if self.choices.calibration is None else np.interp(scores, *self.choices.calibration)
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, n_train: int, threads: int = 1) -> dict[str, float]:
         """Every figure about the model, which was fitted on `n_train` rows, and its work on these rows."""
@@ -83,8 +95,7 @@ class Model:
 
     def _decide(self, X: sp.csr_array) -> Scores:
         if self.choices.thresholds is not None:
-            ranking = self.scorer.top(X, self.depth)
-            return ranking.flat().where(passes(ranking, self.choices.thresholds, self.at_least_one).ravel())
+            return self._passing(self.scorer.top(X, self.depth))
         found = self.scorer.above(X, self.threshold)
         if found is None:
             ranked = self.scorer.top(X, self.n_labels).flat()
@@ -94,18 +105,23 @@ class Model:
             return Scores.join([found, best])
         return found
 
+    def _passing(self, ranking: Ranking) -> Scores:
+        thresholds = np.asarray(self.choices.thresholds)
+        return ranking.flat().where(passes(ranking, thresholds, self.at_least_one).ravel())
+
+    def _as_matrix(self, scores: Scores, n_rows: int) -> sp.csr_array:
+        return from_pairs(
+            scores.rows, scores.columns, (n_rows, self.n_labels), self.calibrated(scores.values)
+        )
+
     def _matrix(
         self, score: Callable[[sp.csr_array], Scores], X: sp.csr_array, threads: int, k: int = 1
     ) -> sp.csr_array:
         def piece(chunk: sp.csr_array, _: slice) -> sp.csr_array:
-            rows, labels, values = score(chunk)
-            return from_pairs(rows, labels, (chunk.shape[0], self.n_labels), self._calibrated(values))
+            return self._as_matrix(score(chunk), chunk.shape[0])
 
         pieces = by_chunk(self.scorer, piece, X, threads, k) or [sp.csr_array((0, self.n_labels))]
         return pieces[0] if len(pieces) == 1 else sp.vstack(pieces, format="csr")
-
-    def _calibrated(self, scores: np.ndarray) -> np.ndarray:
-        return scores if self.choices.calibration is None else np.interp(scores, *self.choices.calibration)
 
 
 def by_chunk(
@@ -131,7 +147,7 @@ def rank(scorer: Scorer, X: sp.csr_array, k: int, threads: int) -> Ranking:
 
 
 def passes(ranking: Ranking, thresholds: np.ndarray, at_least_one: bool) -> np.ndarray:
-    """Which places of a ranking are predicted."""
+    """For each label of a ranking: is it predicted?"""
     passed = ranking.scores > thresholds[ranking.labels]
     if at_least_one:
         passed[:, 0] |= ~passed.any(axis=1)

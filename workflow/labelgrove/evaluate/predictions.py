@@ -5,12 +5,12 @@ from dataclasses import asdict
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.model import Model, passes, rank
+from labelgrove.combine.model import Model
 from labelgrove.combine.scores import Ranking
 from labelgrove.evaluate.rankings import ranking_tables
 from labelgrove.evaluate.truth import Truth
 from labelgrove.numeric import clock
-from labelgrove.numeric.arrays import as_labels, from_pairs, owners
+from labelgrove.numeric.arrays import as_labels, owners
 from labelgrove.storage.sql import Table
 from labelgrove.tune.calibration import reliability
 
@@ -22,7 +22,7 @@ def predict_tables(
 
     A ranking that only the measures need is made outside the timed part.
     """
-    timed = clock.timed(_predict, model, X, threads)
+    timed = clock.timed(model.predict_and_rank, X, threads)
     found, ranking = timed["value"]
     depth = model.n_labels if truth.ranks_every_label else model.depth
     if ranking is None or ranking.labels.shape[1] < depth:
@@ -46,14 +46,3 @@ def predict_tables(
         labels = units["unit_labels"]
         tables |= units | {"unit_labels": labels | {"label": truth.known[labels["label"]]}}
     return tables, timed["seconds"]
-
-
-def _predict(model: Model, X: sp.csr_array, threads: int) -> tuple[sp.csr_array, Ranking | None]:
-    """What `model.predict` gives, and the ranking that it came from if the thresholds were tuned."""
-    if model.choices.thresholds is None:
-        return model.predict(X, threads), None
-    ranking = rank(model.scorer, X, model.depth, threads)
-    passed = passes(ranking, model.choices.thresholds, model.at_least_one)
-    ranking = Ranking(ranking.labels, model._calibrated(ranking.scores))
-    rows, labels, scores = ranking.flat().where(passed.ravel())
-    return from_pairs(rows, labels, (X.shape[0], model.n_labels), scores), ranking

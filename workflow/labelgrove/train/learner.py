@@ -1,10 +1,11 @@
 """Which base learner trains the units. The config is checked against this, so imports stay light."""
 
+from copy import deepcopy
 from dataclasses import dataclass
-from pkgutil import resolve_name
 from typing import Any
 
 from labelgrove.errors import ConfigError
+from labelgrove.train.outside_classes import build, seeded
 
 BUILT_IN = ("svm", "logistic", "naive_bayes")
 
@@ -37,13 +38,16 @@ class Learner:
         """An unfitted scikit-learn estimator, seeded unless it has a seed of its own."""
         from sklearn.base import clone
 
-        try:
-            estimator = resolve_name(self.kind)() if isinstance(self.kind, str) else self.kind
-            estimator = clone(estimator).set_params(**self.params or {})
-        except (ImportError, AttributeError) as error:
+        is_path = isinstance(self.kind, str) and ("." in self.kind or ":" in self.kind)
+        if isinstance(self.kind, str) and not is_path:
             choices = f"{', '.join(BUILT_IN)} or a class such as sklearn.tree.DecisionTreeClassifier"
-            raise ConfigError(f"Unknown learner {self.kind!r} ({error}). Use {choices}.") from None
+            raise ConfigError(f"Unknown learner {self.kind!r}. Use {choices}.")
+        params = deepcopy(self.params or {})  # seeding must not change the caller's inner estimators
+        try:
+            if is_path:
+                return clone(build(self.kind, params, self.seed))  # clone refuses what is no estimator
+            return seeded(clone(self.kind).set_params(**params), self.seed)
+        except ConfigError:
+            raise
         except (TypeError, ValueError) as error:
             raise ConfigError(f"Learner {self.kind!r}: {error}") from None
-        unseeded = [name for name, value in estimator.get_params().items() if value is None]
-        return estimator.set_params(**{name: self.seed for name in unseeded if name.endswith("random_state")})
