@@ -21,8 +21,8 @@ if not workflow.config_settings.configfiles and Path("config.yaml").is_file():
 
 include: "rules/common.smk"
 include: "rules/data.smk"
-include: "rules/tune.smk"
 include: "rules/train.smk"
+include: "rules/tune.smk"
 include: "rules/evaluate.smk"
 include: "rules/tagger.smk"
 include: "rules/report.smk"

@@ -43,13 +43,16 @@ checkpoint compare:
         RUN
 
 
-# Choose thresholds, calibration, and the weights of `auto`'s average.
+# Choose thresholds, calibration, and the weights of `auto`'s average, from the candidates' held-out rows.
+# HOMER's default threshold comes from its trained nodes instead.
 rule tune:
     input:
         job=description,
         matrices=read(rules.features.output),
         held_out=read(rules.candidate.output),
         scores=read(rules.compare.output),
+        members=read(rules.membership.output),
+        units=read(rules.train.output),
     output:
         choices=directory(".labelgrove/tune/{key}"),
     log:

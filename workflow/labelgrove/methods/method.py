@@ -18,7 +18,6 @@ Count = Annotated[int, Ge(1)]
 Positive = Annotated[float, Gt(0), Lt(1e30)]
 Share = Annotated[float, Interval(gt=0, lt=1)]
 Metric = Literal["micro_f1", "macro_f1", "example_f1", "precision_at_k"]
-Threshold = Share | Literal["auto", "global", "per_label"]
 
 
 def used_by(stage: str, default: Any) -> Any:
@@ -140,13 +139,13 @@ class Method:
 class ThresholdMethod(Method):
     """A method whose user says how scores become labels and probabilities."""
 
-    threshold: Threshold = used_by("tune", 0.5)
+    threshold: Share | Literal["global", "per_label"] = used_by("tune", 0.5)
     calibrate: bool = used_by("tune", False)
     inner_folds: Annotated[int, Interval(ge=2, le=100)] = used_by("tune", 5)
 
     @property
     def threshold_rule(self) -> float | str:
-        return "global" if self.threshold == "auto" else self.threshold
+        return self.threshold
 
     @property
     def calibrates(self) -> bool:
@@ -155,9 +154,3 @@ class ThresholdMethod(Method):
     @property
     def folds(self) -> InnerFolds:
         return InnerFolds(self.inner_folds, self.random_state)
-
-    @property
-    def tuning_folds(self) -> InnerFolds | None:
-        if self.threshold == "auto" and not self.calibrate and not self.tunes_scorer:
-            return replace(self.folds, quick=True)
-        return super().tuning_folds

@@ -1,15 +1,16 @@
 """The methods that are made of units: small classifiers over a few labels, which are trained in batches."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from importlib import import_module
 from typing import Annotated, Any, ClassVar, Literal
 
 from annotated_types import Ge, Interval
 
 from labelgrove.errors import ConfigError
-from labelgrove.methods.method import Count, Positive, Threshold, ThresholdMethod, used_by
+from labelgrove.methods.method import Count, Positive, Share, ThresholdMethod, used_by
 from labelgrove.split.rows import Rows
-from labelgrove.stages import membership, plan, route, train
+from labelgrove.stages import membership, plan, route, train, tune
+from labelgrove.stages.candidate import InnerFolds
 from labelgrove.stages.steps import Cost, Outputs, Steps
 from labelgrove.train.learner import Learner
 from labelgrove.train.limits import MAX_CLASSES, MAX_MODELS, check_ridge, check_weights
@@ -25,6 +26,10 @@ class UnitMethod(ThresholdMethod):
     prune: Annotated[float, Ge(0)] | None = used_by("train", None)
 
     def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
+        return self._unit_steps(steps, rows)[0]
+
+    def _unit_steps(self, steps: Steps, rows: Rows) -> tuple[Any, Any]:
+        """The scorer, and the table of the examples that its units learned from."""
         size, learner = rows.size, self.base_learner
         light = Cost(size.megabytes, size.seconds / 10)
         planned = steps.run(plan.plan, self.only(), rows, cost=light)["plan"]
@@ -47,7 +52,8 @@ class UnitMethod(ThresholdMethod):
                 train.units, learner, rows.X, *own, batch.first, batch.stop, cost=cost, about=about
             )
             units.append(trained["units"])
-        return steps.later(self.only("score").assemble, members["plan"], units, router)
+        scorer = steps.later(self.only("score").assemble, members["plan"], units, router)
+        return scorer, members[f"{self.examples}.parquet"]
 
     def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
         """Most methods ask all their units, and have no router."""
@@ -143,7 +149,7 @@ class FastRAkELMethod(RAkELMethod):
 class HOMERMethod(UnitMethod):
     kind = module = "homer"
     examples = "meta_examples"
-    threshold: Threshold = used_by("tune", "auto")
+    threshold: Share | Literal["auto", "global", "per_label"] = used_by("tune", "auto")  # type: ignore[assignment]
     k: Annotated[int, Interval(ge=2, le=MAX_CLASSES)] | None = None
     clustering: Literal["balanced", "kmeans", "random", "given"] = "balanced"
     cluster_on: Literal["features", "labels"] = "features"
@@ -151,3 +157,22 @@ class HOMERMethod(UnitMethod):
     hierarchy: dict[Any, Any] | None = None
     node_method: Literal["br", "lp"] = "br"
     beam_width: Count = used_by("score", 10)
+
+    def model_steps(self, steps: Steps, rows: Rows) -> Any:
+        """A tree of SVMs needs no second fit for `threshold: auto`, unless groups or time tie its rows."""
+        svms = self.learner == "svm" and self.node_method == "br"
+        if self.threshold != "auto" or self.calibrate or not svms or rows.size.tied or rows.size.rows < 2:
+            return super().model_steps(steps, rows)
+        scorer, examples = self._unit_steps(steps, rows)
+        cost = Cost(rows.size.megabytes, rows.size.seconds / 10)
+        tuned = steps.run(tune.left_out, self.only("train", "tune"), scorer, rows, examples, cost=cost)
+        return steps.later(tune.finish, self.only("tune"), scorer, tuned["choices"], rows.size)
+
+    @property
+    def threshold_rule(self) -> float | str:
+        return "global" if self.threshold == "auto" else self.threshold
+
+    @property
+    def tuning_folds(self) -> InnerFolds | None:
+        one_fold = self.threshold == "auto" and not self.calibrate
+        return replace(self.folds, enough_rows=1) if one_fold else super().tuning_folds

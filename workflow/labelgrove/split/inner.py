@@ -9,7 +9,9 @@ from labelgrove.split.folds import Split, assign_folds, by_appearance, splits_in
 from labelgrove.split.repeats import repeats_in_matrix
 from labelgrove.split.rows import Rows
 
-QUICK_ROWS = 400  # the fewest that a quick split learns from and holds out, if there are so many
+
+def groups_of(rows: Rows) -> np.ndarray:
+    return by_appearance(repeats_in_matrix(rows.X) if rows.groups is None else rows.groups)
 
 
 def inner_splits(rows: Rows, folds: int, seed: int, enough_rows: int | None = None) -> list[Split]:
@@ -20,7 +22,7 @@ def inner_splits(rows: Rows, folds: int, seed: int, enough_rows: int | None = No
     if rows.times is not None and (moments := len(np.unique(rows.times))) > 1:
         splits = splits_in_time(rows.times, min(folds, moments - 1))[::-1]  # the latest is most like the test
     else:
-        groups = by_appearance(repeats_in_matrix(rows.X) if rows.groups is None else rows.groups)
+        groups = groups_of(rows)
         if not groups.any():
             raise DataError(
                 "All training rows of a fold are in one group, so none can be held out to tune on. "
@@ -28,11 +30,3 @@ def inner_splits(rows: Rows, folds: int, seed: int, enough_rows: int | None = No
             )
         splits = splits_of(assign_folds(rows.Y, min(folds, groups.max() + 1), [seed, 1], False, groups))
     return splits[: math.ceil(enough_rows / len(splits[0][1]))] if enough_rows else splits
-
-
-def quick_split(split: Split, rows: Rows, seed: int) -> Split:
-    """A part of a split that is cheap to fit and score, yet large enough to set one threshold."""
-    rng = np.random.default_rng([seed, 2])
-    kept, held = (rng.permutation(side) for side in split)
-    n_kept, n_held = max(rows.size.rows // 6, QUICK_ROWS), max(rows.size.rows // 40, QUICK_ROWS)
-    return np.sort(kept[:n_kept]), np.sort(held[:n_held])

@@ -16,6 +16,7 @@ CHANCE_COPIES = 0.01
 FEWEST_DISTINCT = 10
 # Beside other columns, a text that recurs this often on average is a category, and does not identify a row.
 CATEGORY_ROWS = 20
+SAMPLED_ROWS = 1000  # on which the shares of a column's values are counted
 
 
 def repeats_in_dataset(dataset: "Dataset", n_rows: int) -> np.ndarray:
@@ -41,31 +42,33 @@ def repeats_in_dataset(dataset: "Dataset", n_rows: int) -> np.ndarray:
 
 def repeats_in_matrix(X: sp.csr_array) -> np.ndarray:
     """For each row, the first row that it is a copy of, which may be itself."""
-    entries, everyone = _entry_hashes(X), np.arange(X.shape[0])
-    _, first, same = np.unique(_sum_by_row(entries, X), return_index=True, return_inverse=True)
+    everyone = np.arange(X.shape[0])
+    # Only equal rows have the same product with a random vector.
+    products = X @ np.random.default_rng(0).random(X.shape[1])
+    _, first, same, counts = np.unique(products, return_index=True, return_inverse=True, return_counts=True)
     if len(first) == len(everyone) or len(first) < FEWEST_DISTINCT:
         return everyone
-    by_chance = X.shape[0] * np.exp(_log_probability(X, entries)) > CHANCE_COPIES
-    return np.where(by_chance | (np.diff(X.indptr) == 0), everyone, first[same])
+    copied, recurring = np.zeros(len(first), bool), X[first[counts > 1]]
+    by_chance = X.shape[0] * np.exp(_log_probability(recurring, X)) > CHANCE_COPIES
+    copied[counts > 1] = ~by_chance & (np.diff(recurring.indptr) > 0)
+    return np.where(copied[same], first[same], everyone)
 
 
-def _entry_hashes(X: sp.csr_array) -> np.ndarray:
-    """Each entry's column and value, scrambled one to one by the last steps of SplitMix64."""
-    bits = X.indices.astype(np.uint64) << 32 | X.data.astype(np.float32).view(np.uint32)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        bits ^= bits >> shift
-        bits *= np.uint64(factor)
-    return bits
-
-
-def _sum_by_row(entries: np.ndarray, X: sp.csr_array) -> np.ndarray:
-    return np.diff(np.concatenate([np.zeros(1, np.uint64), np.cumsum(entries)])[X.indptr])
-
-
-def _log_probability(X: sp.csr_array, entries: np.ndarray) -> np.ndarray:
-    """How likely each row would be if each column's value were drawn from that column by itself."""
+def _log_probability(rows: sp.csr_array, X: sp.csr_array) -> np.ndarray:
+    """How likely each of `rows` would be if each of its values were drawn from that column of X by itself."""
     n_rows = X.shape[0]
-    _, value, counts = np.unique(entries, return_inverse=True, return_counts=True)
-    of_zero = np.log(np.maximum(n_rows - np.bincount(X.indices, minlength=X.shape[1]), 1) / n_rows)
-    instead_of_zero = np.log(counts / n_rows)[value] - of_zero[X.indices]
-    return of_zero.sum() + np.bincount(owners(X.indptr), instead_of_zero, n_rows)
+    sample = X[np.random.default_rng(0).permutation(n_rows)[:SAMPLED_ROWS]]
+
+    def log_share(count: np.ndarray) -> np.ndarray:
+        """One sighting is not counted, since it may be the row's own."""
+        return np.log(np.maximum((count - 1) / (sample.shape[0] - 1), 1 / n_rows))
+
+    seen, wanted = np.sort(_entries(sample)), _entries(rows)
+    of_value = log_share(np.searchsorted(seen, wanted, "right") - np.searchsorted(seen, wanted))
+    of_zero = log_share(sample.shape[0] - np.bincount(sample.indices, minlength=X.shape[1]))
+    return of_zero.sum() + np.bincount(owners(rows.indptr), of_value - of_zero[rows.indices], rows.shape[0])
+
+
+def _entries(X: sp.csr_array) -> np.ndarray:
+    """Each entry's column and value as one number."""
+    return X.indices.astype(np.uint64) << 32 | X.data.astype(np.float32).view(np.uint32)

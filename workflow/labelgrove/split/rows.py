@@ -13,6 +13,7 @@ class Size:
     values: int = 1000  # that are not zero
     labels: int = 10
     depth: int = 10  # tuned thresholds and probabilities apply to this many of a row's best labels
+    tied: bool = False  # does the config split the rows by group, by given folds or in time?
 
     @property
     def seconds_per_output(self) -> float:

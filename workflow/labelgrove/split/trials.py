@@ -21,6 +21,7 @@ class Trial:
     repeated: np.ndarray  # for each test row: do the training rows have a copy of it?
     groups: np.ndarray  # for each training row, as in `Rows`
     times: np.ndarray | None
+    tied: bool  # as in `Size`
 
 
 class Splitter:
@@ -63,7 +64,8 @@ class Splitter:
             groups = _merged(given[train], groups)
         repeated = np.isin(self.copies[test], self.copies[train])
         own_times = None if times is None else np.unique(times[train], return_inverse=True)[1]
-        return Trial(repeat, fold, train, test, repeated, by_appearance(groups), own_times)
+        tied = self.rule in ("groups", "fold_column", "time")
+        return Trial(repeat, fold, train, test, repeated, by_appearance(groups), own_times, tied)
 
 
 def _merged(groups: np.ndarray, copies: np.ndarray) -> np.ndarray:

@@ -15,13 +15,10 @@ class InnerFolds:
     count: int
     seed: int
     enough_rows: int | None = None  # if given, only as many folds are used as hold out this many rows
-    quick: bool = False  # one fold, cut down so that it costs a fraction of a fit
     coarse: bool = False  # keep three digits of the held-out scores, which then take far less room
 
     def fits(self, size: Size) -> float:
         """Roughly what they cost, in fits on all rows."""
-        if self.quick:
-            return 0.3
         return min(self.count, math.ceil(self.count * (self.enough_rows or size.rows) / size.rows))
 
 
@@ -47,10 +44,9 @@ class HeldOut:
 
 def hold_out(context: Context, method: Any, rows: Rows, folds: InnerFolds, depth: int | None) -> Outputs:
     from labelgrove.numeric.threads import serial_blas
-    from labelgrove.split.inner import inner_splits, quick_split
+    from labelgrove.split.inner import inner_splits
 
     splits = inner_splits(rows, folds.count, folds.seed, folds.enough_rows)
-    splits = [quick_split(splits[0], rows, folds.seed)] if folds.quick else splits
     depth = depth and min(depth, rows.size.labels)
     with serial_blas():
         held_out = method.hold_out(rows, splits, depth, context.threads)

@@ -1,5 +1,6 @@
 """Build one trial's matrices, with a vocabulary and a scaling that are fitted on its training rows alone."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -36,7 +37,7 @@ def features(context: Context, data: Path, trial: Any, scaling: str, to_ship: bo
         "test X": X_test,
         "truth": Truth(test, Y[test], known, label_rows, len(trial.train), trial.repeated),
         "transformer": transformer if to_ship else None,
-        "facts": rows.size,
+        "facts": replace(rows.size, tied=trial.tied),
     }
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from labelgrove.split.rows import Size
+from labelgrove.split.rows import Rows, Size
 from labelgrove.stages.steps import Context, Outputs
 
 if TYPE_CHECKING:
@@ -21,6 +21,22 @@ def thresholds(context: Context, method: Any, held_out: "HeldOut") -> Outputs:
     if method.calibrates:
         choices = replace(choices, calibration=calibrate(held_out.ranking, held_out.Y))
     return {"choices": choices}
+
+
+def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any) -> Outputs:
+    """One threshold for a tree of SVMs, from an estimate of how it would score rows that it had not seen."""
+    import numpy as np
+
+    from labelgrove.combine.model import Choices
+    from labelgrove.membership.joins import read_examples
+    from labelgrove.split.inner import groups_of
+    from labelgrove.tune.leave_one_out import rank_left_out
+    from labelgrove.tune.thresholds import thresholds_for
+
+    slot_rows, groups = read_examples(examples, 0, tree.plan.slot_ptr, rows.size.rows), groups_of(rows)
+    copies = np.bincount(groups)[groups]
+    ranking, Y = rank_left_out(tree, float(method.C), rows.X, rows.Y, slot_rows, copies, context.threads)
+    return {"choices": Choices(thresholds=thresholds_for(method, ranking, Y))}
 
 
 def average(
