@@ -16,10 +16,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from labelgrove.errors import ConfigError
 from labelgrove.methods.outside import OutsideMethod
 from labelgrove.numeric.arrays import as_features, as_labels
+from labelgrove.schedule.config_file import read_yaml
+from labelgrove.schedule.loading import load_config
+from labelgrove.schedule.provenance import resolved
 from labelgrove.split.rows import Rows
 from labelgrove.stages.steps import InMemory
 from labelgrove.train.outside_classes import build
 
+STUDIES = Path(__file__).parents[2] / "workflow/studies"
 X, Y, X_NEW, _ = split(n_train=80, n_test=20, n_labels=4, shares=(0.4, 0.2))
 LOGISTIC = {"class": "sklearn.linear_model.LogisticRegression", "params": {"solver": "liblinear"}}
 
@@ -65,7 +69,7 @@ class Answers(Plain):
 @pytest.fixture(autouse=True)
 def importable(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parent)
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "workflow/studies")
+    monkeypatch.syspath_prepend(STUDIES)
 
 
 def fit(path, params=None, X=X, Y=Y, **settings):
@@ -198,3 +202,11 @@ def test_mlknn_equals_plain_loops(k, smoothing, form):
     estimator = build("mlknn.MLkNN", {"k": k, "smoothing": smoothing}, 0).fit(form(X[rows]), form(Y[rows]))
     np.testing.assert_allclose(estimator.predict_proba(form(X_NEW)), expected)
     np.testing.assert_array_equal(estimator.predict(form(X_NEW)), expected > 0.5)
+
+
+def test_the_field_study_has_the_sets_of_the_accuracy_study_and_can_be_run_again():
+    field, accuracy = (read_yaml(STUDIES / f"{name}.yaml") for name in ("field", "accuracy"))
+    assert (field["datasets"], field["download"]) == (accuracy["datasets"], accuracy["download"])
+    once = resolved(load_config(field, accuracy))
+    assert len(once["methods"]) == 9
+    assert resolved(load_config(once, accuracy)) == once
