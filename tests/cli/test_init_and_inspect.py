@@ -90,13 +90,33 @@ def test_a_row_that_is_left_out_is_reported_once(command, name):
     assert said.count("a.csv: left out line 5, as a row of totals.") == 1
 
 
+def inspected(command, content):
+    said = command("inspect", "a.csv", files={"a.csv": content})
+    return {line[:21].strip(): line[21:] for line in said.split("\n")}
+
+
 def test_inspect(command):
-    content = 'size,tags\n3,"x,y"\n3,x\n3,x\n8,\n'
-    shown = {
-        line[:21].strip(): line[21:]
-        for line in command("inspect", "a.csv", files={"a.csv": content}).split("\n")
+    shown = inspected(command, 'id,size,tags\n1,3,"x,y"\n2,3,x\n3,3,x\n4,,\n')
+    expected = {
+        "rows": "4",
+        "features": "1 (number: 1)",
+        "unused columns": "1 (id: id)",
+        "missing values": "1",
+        "labels": "2 (x: 3, y: 1)",
+        "rare labels": "2 with fewer than 5 rows (y: 1, x: 3)",
+        "cardinality": "1.000 labels per row",
+        "density": "0.5",
+        "distinct label sets": "3",
+        "rows with no label": "1",
+        # Equal rows are natural with so few values, so they are no copies.
+        "duplicate rows": "0, of which 0 have other labels",
     }
-    assert (shown["rows"], shown["labels"], shown["density"]) == ("4", "2 (x: 3, y: 1)", "0.5")
+    assert {name: shown[name] for name in expected} == expected
+
+
+def test_inspect_counts_the_rows_that_share_a_fold(command):
+    rows = "".join(f"table {row} wants more tea,{'xy'[row % 2]}\n" for row in range(30))
+    shown = inspected(command, f"text,tags\n{rows}TABLE 0 wants more tea,x\ntable 1  wants more tea,x\n")
     assert shown["duplicate rows"] == "2, of which 1 have other labels"
 
 

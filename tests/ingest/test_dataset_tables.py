@@ -7,7 +7,6 @@ import pytest
 
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_dataset, read_given_split
-from labelgrove.ingest.summary import summarise
 from labelgrove.ingest.tables import load_dataset, save_dataset
 
 TABLE = 'id,instance,shelf,note,tags\n1,0.1,a,hot,"x,y"\n2,,b,,\n3,0.1,a,hot,x\n4,0,a,cold,x\n'
@@ -61,21 +60,6 @@ def test_the_label_tables_can_be_joined(write, tmp_path):
     pairs, names = tmp_path / "instance_labels.parquet", tmp_path / "labels.parquet"
     query = f"from '{pairs}' join '{names}' using (label) order by all"
     assert duckdb.sql(query).fetchall() == [(0, 0, "x"), (0, 1, "y"), (2, 0, "x"), (3, 0, "x")]
-
-
-def test_summary(write):
-    test = write("b.csv", "instance,shelf,note,tags\n0,a,cold,x\n")
-    summary = summarise(
-        read_given_split(write("a.csv", TABLE), test, ReadOptions(labels="tags", text=["note"]))
-    )
-    assert (summary.rows, summary.features, summary.labels, summary.distinct_labelsets) == (5, 3, 2, 3)
-    assert (summary.cardinality, summary.density, summary.rare_labels) == (1, 0.5, {"y": 1, "x": 4})
-    assert (summary.duplicate_rows, summary.conflicting_rows, summary.test_rows_in_training) == (2, 1, 1)
-    assert (summary.rows_without_labels, summary.missing_values, summary.unused_columns) == (
-        1,
-        2,
-        {"id": "id"},
-    )
 
 
 @pytest.mark.parametrize(
