@@ -9,7 +9,7 @@ import pytest
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.guess import guess_options
-from labelgrove.ingest.read import read_dataset
+from labelgrove.ingest.read import read_dataset, read_given_split
 
 NAMES = ["cake", "jam", "soup", "tea"]
 SETS = [[0], [1], [2], [3], [0, 1], [1, 3], [0, 2, 3], [2, 3], [1], [0, 3], [1, 2], [0, 1, 2]]
@@ -40,6 +40,7 @@ PRINTED = {
     "escaped angles": lambda tags: "".join(f"&lt;{tag}&gt;" for tag in tags),
     "bars around": lambda tags: f"|{'|'.join(tags)}|",
     "hashes": "#".join,
+    "hashtags": lambda tags: " ".join(f"#{tag}" for tag in tags),
     "spaces": " ".join,
     "slashes": " / ".join,
     "colons": "::".join,
@@ -82,7 +83,22 @@ def test_tags_printed_into_a_cell(write, label_sets, form):
         (["(none listed)", "a|b", "a"], [["(none listed)"], ["a", "b"], ["a"]]),
         (["green tea", "black tea", "tea"], [["green tea"], ["black tea"], ["tea"]]),
         (["[0 1]", "[1]", "[0]"], [["0", "1"], ["1"], ["0"]]),
-        (["Arts, crafts", "Tea", "Arts, crafts"], [["Arts, crafts"], ["Tea"], ["Arts, crafts"]]),
+        (["Arts, crafts, Tea", "Arts, crafts"] * 3, [["Arts, crafts", "Tea"], ["Arts, crafts"]] * 3),
+        (["Arts, crafts", "Tea, crafts"] * 5, [["Arts", "crafts"], ["Tea", "crafts"]] * 5),
+        (["c#,r", "c", "r", "c#"], [["c#", "r"], ["c"], ["r"], ["c#"]]),
+        (["c# r", "c", "r", "c#"], [["c#", "r"], ["c"], ["r"], ["c#"]]),
+        (["[wip]", "<br>", "docs"], [["[wip]"], ["<br>"], ["docs"]]),
+        (["[wip],[bug]", "[wip]", ":(,:)"], [["[bug]", "[wip]"], ["[wip]"], [":(", ":)"]]),
+        (["TCP/IP", "TCP", "IP", "C#7"], [["TCP/IP"], ["TCP"], ["IP"], ["C#7"]]),
+        (["TEA#PRICE;JAM#TASTE", "TEA#TASTE"], [["JAM#TASTE", "TEA#PRICE"], ["TEA#TASTE"]]),
+        (['["a, b", "c"]', "a, b"], [["a, b", "c"], ["a, b"]]),
+        (["['a', nan]", "[nan]", "['b' None]"], [["a"], [], ["b"]]),
+        (["#a, #b", "#a"], [["#a", "#b"], ["#a"]]),
+        (["'tis done", "NULL", "NA"], [["'tis done"], [], ["NA"]]),
+        (['{"choices": ["a", "b"]}', "None", "[wip]"], [["a", "b"], ["None"], ["[wip]"]]),
+        (['c("a", "b")', "Arts, Crafts"], [["a", "b"], ["Arts, Crafts"]]),
+        (["{men's,\"a b\",kids',[wip]}", "{}"], [["[wip]", "a b", "kids'", "men's"], []]),
+        (['["(0, 5]"]', '["[5, 9)"]'], [["(0, 5]"], ["[5, 9)"]]),
         (["c(1, 3)", "2:4", "5"], [["1", "3"], ["2", "3", "4"], ["5"]]),
         (["[2. 5.]", "[2.]", "[7.0]"], [["2", "5"], ["2"], ["7"]]),
         (["[4.10, 7]", "[]", "[4.1]"], [["4.10", "7"], [], ["4.1"]]),
@@ -98,7 +114,9 @@ def test_marks_that_belong_to_a_tag(write, label_sets, cells, expected):
         str,
         lambda row: str(np.array(row, float)),
         lambda row: str(np.array(row, bool)),
+        lambda row: str(list(np.array(row, bool))),
         lambda row: "{" + ",".join(map(str, row)) + "}",
+        lambda row: "{" + ",".join("ft"[flag] for flag in row) + "}",
         lambda row: " ".join(map(str, row)),
         lambda row: "".join(map(str, row)),
     ],
@@ -127,13 +145,19 @@ RECORDS = {
         "accept": tags,
         "answer": "accept",
         "_view_id": "choice",
+        "_task_hash": len(tags),
     },
     "label studio": lambda tags: {
         "annotations": [{"id": 1, "result": [{"type": "choices", "value": {"choices": tags}}]}],
         "meta": {},
         "drafts": [],
     },
-    "label studio, short": lambda tags: {"dish": {"choices": tags} if tags[1:] else tags[0], "annotator": 1},
+    "label studio, short": lambda tags: {
+        "dish": {"choices": tags} if tags[1:] else tags[0],
+        "annotator": 1,
+        "annotation_id": 7,
+        "lead_time": 2.5,
+    },
 }
 
 
@@ -186,6 +210,7 @@ def joined(write, header, line):
         ("visit,text,tag", "{row},{text},{tag}"),
         ("id,text,tag,tag_url", "{row},{text},{tag},/t/{tag}"),
         ("text,tag", "{text},{tag}"),
+        (",text,tag", "{n},{text},{tag}"),
     ],
 )
 def test_a_row_for_each_id_and_tag(write, label_sets, header, line):
@@ -195,11 +220,34 @@ def test_a_row_for_each_id_and_tag(write, label_sets, header, line):
     assert data.features.schema.columns() == ["text"]
 
 
+@pytest.mark.filterwarnings("ignore:.*joined into")
+def test_a_test_file_is_joined_as_the_training_file_is(write, label_sets):
+    train = joined(write, "text,tag", "{text},{tag}")
+    rows = "".join(f"{text},tea\n" for text in TEXTS)
+    test = write("b.csv", f"text,tag\n{rows}{TEXTS[0]},jam\n")
+    data = read_given_split(train, test, guess_options(train)[0])
+    assert label_sets(data)[12:] == [["jam", "tea"], *[["tea"]] * 11]
+
+
+def test_a_customers_visits_are_not_joined(write):
+    visits = [(row, tag) for row, tags in enumerate(TAGS) for tag in tags] + [(0, "cake"), (1, "jam")]
+    rows = "".join(f"{row},{20 + row},{tag}\n" for row, tag in visits)
+    assert len(guessed(write("a.csv", f"customer_id,age,tag\n{rows}"))) == len(visits)
+
+
 def test_rows_of_one_id_that_differ(write):
     with pytest.raises(DataError, match="List 'weight' under `ignore`"):
         guessed(joined(write, "id,text,tag,weight", "{row},{text},{tag},0.{n}"))
     assert len(guessed(joined(write, "user_id,age,class,tag", "{row},3{row},{n}.5,{tag}"))) == 21
     assert len(guessed(joined(write, "customer_id,text,tag", "{row},{text} at {n},{tag}"))) == 21
+
+
+@pytest.mark.parametrize("case", [str.lower, str.title])
+def test_names_that_share_their_words_stay_whole(write, label_sets, case):
+    faults = ["cold", "late", "too sweet", "spilt"]
+    names = [case(f"{dish} {fault}") for dish in NAMES for fault in faults] * 5
+    text = "size,tags\n" + "".join(f"{row % 7},{name}\n" for row, name in enumerate(names))
+    assert label_sets(guessed(write("a.csv", text))) == [[name] for name in names]
 
 
 def test_spaces_between_tags_that_outnumber_the_cells(write, label_sets):
@@ -218,6 +266,7 @@ def test_spaces_between_tags_that_outnumber_the_cells(write, label_sets):
         (['{"tea": 0.9}', "{}"], "line 2, .*`tag_form` to keys or values", {"tag_form": "keys"}, ["tea"]),
         (['[{"id": 1, "dish": "tea"}]', "[]"], "line 2, .*`tag_field`", {"tag_field": "dish"}, ["tea"]),
         (["a", "['a', 'b'"], "line 3, .*stray bracket.*`tag_form`", {"tag_form": "plain"}, ["a"]),
+        (["[b'a' b'c']", "[b'a']"], "line 2, .*stray bracket or quote", None, None),
         (["a", "<a><b"], "line 3, .*stray bracket", {"tag_form": "plain"}, ["a"]),
         (["1,0,0", "0,2,0", "0,0,1"], "line 3, .*0 or 1 for each of 3", {"tag_form": "plain"}, ["0", "1"]),
         (["a,b", "a;b", "a", "b"], "both .*`tag_separator`", {"tag_separator": ";"}, ["a,b"]),
@@ -241,6 +290,25 @@ def test_what_cannot_be_read_surely_stops(write, label_sets, cells, message, opt
 def test_numbers_with_commas_and_a_constant_column_are_no_labels(write, label_sets):
     rows = [f'"1,2{row:02}.5",yes,{str(hot(tags))[1:-1]}' for row, tags in enumerate(TAGS)]
     assert label_sets(guessed(write("a.csv", "\n".join([f"price,paid,{','.join(NAMES)}", *rows])))) == TAGS
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"category_1": ["food", "drink"] * 6, "category_2": ["hot", "cold", "warm"] * 4},
+        {"meta": ['{"os": "x"}', '{"os": "y"}'] * 6},
+        {"title": [f"[table] {text} (again)" for text in TEXTS]},
+    ],
+)
+def test_features_that_look_like_tags_do_not_displace_label_columns(write, label_sets, columns):
+    labels = {name: [int(name in tags) for tags in TAGS] for name in NAMES}
+    assert label_sets(guessed(write("a.csv", pl.DataFrame(columns | labels).write_csv()))) == TAGS
+
+
+def test_columns_of_ratings_are_no_tags(write):
+    path = write("a.csv", "size,food,staff\n1,good,good\n2,bad,fair\n3,fair,fair\n4,bad,good\n")
+    with pytest.raises(DataError, match="'good' is not 0 or 1"):
+        read_dataset(path, ["food", "staff"])
 
 
 @pytest.mark.parametrize("slip", ["2", "", "ye"])

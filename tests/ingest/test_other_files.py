@@ -17,6 +17,7 @@ NEW_TEXT = {
     "a.csv": "Note;tags;shelf;size\nhot;?;12;1,0\n;?;5;2\ntea;?;12;3\n",
     "a.jsonl": '{"note": "hot", "shelf": 12, "size": 1}\n{"shelf": 5, "size": 2}\n'
     '{"note": "tea", "shelf": "12", "size": 3}',
+    "a.json": '{"note": ["hot", null, "tea"], "shelf": [12, 5, 12], "size": [1, 2, 3]}',
     "a.arff": "@relation r\n@attribute size real\n@attribute tags {0,1}\n@attribute shelf real\n"
     "@attribute note string\n@data\n1,?,12,hot\n2,?,5,?\n{0 3,2 12,3 tea}",
 }

@@ -34,6 +34,8 @@ def guess(write, name, cell, **given):
         ("has_tea", lambda tags: int("tea" in tags), "restates the labels"),
         ("customer_id", lambda _: draw.randrange(40), "`groups`"),
         ("customerId", lambda _: f"C{draw.randrange(5)}", "`groups`"),
+        ("id_customer", lambda _: draw.randrange(40), "`groups`"),
+        ("from", lambda _: f"{draw.randrange(40)}@example.org", "`groups`"),
         ("account", lambda _: draw.randrange(9000, 9050), "`groups`"),
         ("fold", lambda _: draw.randrange(5), "`fold_column`"),
         ("fold", lambda _: int(draw.random() < 0.3), "`fold_column`"),
@@ -56,11 +58,22 @@ def test_a_column_that_flatters_is_left_out_and_named(write, name, cell, said):
         ("note", lambda tags: f"please bring {' and '.join(tags)}"),
         ("customer", lambda _: draw.choice(["new", "regular", "staff"])),
         ("split", lambda _: draw.random()),
+        ("partition", lambda _: draw.choice(["gpu", "cpu"])),
+        *[
+            (name, lambda _: draw.randrange(60))
+            for name in ("lead_time", "days_since_email", "order", "row", "fold")
+        ],
+        ("device", lambda _: f"model {draw.randrange(20)}"),
         ("age", lambda _: draw.randrange(18, 80)),
     ],
 )
 def test_an_honest_feature_stays(write, name, cell):
     assert guess(write, name, cell)[0].ignore == []
+
+
+def test_a_trait_that_classes_share_stays_and_a_code_for_the_class_does_not(write):
+    rows = "".join(f"{row}.5,{row % 5 // 2},{row % 5},{NAMES[row % 5]}\n" for row in range(100))
+    assert guess_options(write("a.csv", f"size,shelf,number,tags\n{rows}"))[0].ignore == ["number"]
 
 
 def test_a_few_numbered_kinds_are_categories(write):

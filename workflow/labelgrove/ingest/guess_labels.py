@@ -19,7 +19,7 @@ from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import column_kind
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.side_files import read_label_names, read_label_xml
-from labelgrove.ingest.tag_cells import FORM_START
+from labelgrove.ingest.tag_cells import Unsure, read_structures
 from labelgrove.ingest.tag_separators import parts_stand_alone
 
 SURE_NAME = re.compile(r"\b(tag|label)s?\b")
@@ -134,9 +134,12 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
     text = as_text(column).drop_nulls()
     if column.dtype != pl.String or text.is_empty():
         return score
-    if 10 * (text.str.contains(FORM_START) & text.str.contains(r"[\])}>]$|^__label__")).sum() > len(text):
-        # Text with HTML tags starts and ends as <a><b> does.
-        return score + 2 * (not text.str.contains("</", literal=True).any())
+    cells = text.head(2000).unique()
+    try:
+        if 10 * len(read_structures(cells, ReadOptions())) > len(cells):
+            return score + 2
+    except Unsure:
+        return score + 1.5
     tags = text.head(2000).str.extract_all(r"[^,;|#\s][^,;|#]*").explode().str.strip_chars().drop_nulls()
     if len(tags) > min(len(text), 2000) and tags.n_unique() <= 0.7 * len(tags):
         if tidy(text).str.contains("|".join(NUMBER.values())).all():
@@ -144,8 +147,7 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
             return score + 1.5 * (separator != ";")
         if column_kind(column) != "date":
             return score + 2 * (tags.str.count_matches(r"\S+").to_numpy().mean() <= 3)
-    cells = text.head(2000).unique()
-    if any(parts_stand_alone(cells, mark) for mark in " /+"):
+    if parts_stand_alone(cells, " "):
         return score + 1.5
     return score + (column_kind(column) == "category")
 
@@ -170,14 +172,18 @@ def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
             families.setdefault(stem, []).append(column)
     scores = {}
     for stem, members in families.items():
+        if len(members) < 2:
+            continue
         names = tuple(column.name for column in members)
-        if len(members) > 1 and (stem == "choices" or LABEL_NAME.search(stem)):
+        first, second = (as_text(column).drop_nulls() for column in members[:2])
+        # Columns of tags draw on the same values, which a category and its subcategory do not.
+        alike = 2 * second.is_in(first.implode()).sum() > len(second)
+        if stem == "choices" or _name_score(stem) or (alike and LABEL_NAME.search(stem)):
             scores[names] = max(_name_score(stem), 2) + 1.5
-        elif len(members) > 1 and members[-1].has_nulls() and column_kind(members[0]) == "category":
-            # Whatever their name, the columns are one family if the second continues the first's values.
-            first, second = (as_text(column).drop_nulls() for column in members[:2])
-            if 2 * second.is_in(first.implode()).sum() > len(second):
-                scores[names] = 1.9
+        elif LABEL_NAME.search(stem) or (
+            alike and members[-1].has_nulls() and column_kind(members[0]) == "category"
+        ):
+            scores[names] = 1.9
     return scores
 
 

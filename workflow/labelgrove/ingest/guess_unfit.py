@@ -13,26 +13,31 @@ from labelgrove.ingest.names import ID_NAME, LABEL_NAME, fold, listing, match_na
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.summary import labelset_codes
 from labelgrove.numeric.arrays import from_pairs
 
 FOLD_NAME = re.compile(
     r"(cv |k ?|strat |data )?(fold|split|partition)( ?(id|no|number|index))?|is (train|test|val)\w*"
 )
 _PARTS = r"(?i)^(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval|hold.?out)$"
+_FOLD_VALUE = r"(?i)^(\pL*[ _-]?-?\d+|\pL|true|false|yes|no)$"
+# The names of people need no suffix. An order or a session may be a count, and a device a kind of thing.
+_PERSON = "customer|client|user|account|patient|author|annotator|rater|reporter|requester|assignee|sender"
 _OWNER_NAME = re.compile(
-    r"(customer|client|user|account|patient|author|annotator|rater|session|thread|conversation|order|ticket"
-    r"|reporter|requester|assignee|sender|member|device)"
-    r"( ?(id|no|nr|number|code|key|name|email))?|.*\b(uuid|guid|hash|email)"
+    rf"{_PERSON}|({_PERSON}|member|order|ticket|session|thread|device)[ .]?(id|no|nr|number|code|key)"
+    rf"|({_PERSON})[ .]?(name|login)|id \w+|number|.*\b(uuid|guid|hash)"
 )
-# What Label Studio and Prodigy note about the labelling itself.
-_BOOKKEEPING = re.compile(
-    r"_(input_hash|task_hash|timestamp|\w+_id)|config\.choice_\w+|annotator|lead_time|inner_id|file_upload"
-    r"|updated_by|(total|cancelled)_(annotations|predictions)"
-)
+# A column that only Prodigy or Label Studio exports -> the columns in which that tool describes its work.
+_BOOKKEEPING = {
+    "_task_hash": r"answer|_\w+|config\..+",
+    "annotation_id": "annotator|annotation_id|lead_time",
+    "total_annotations": r"file_upload|updated_by|inner_id|(total|cancelled)_\w+",
+}
 # Among more columns than this, as in a bag of words, some follow the labels by chance or by nature.
 MOST_COLUMNS = 200
 # A code with at most this many values is a kind of thing, such as a region, and not an identifier.
 FEW_VALUES = 12
+MOST_FOLDS = 30
 # Where no name points to it, a column is believed to follow from the labels once this many rows confirm it.
 FEWEST_CONFIRMING = 20
 
@@ -51,12 +56,16 @@ def leave_out_unfit(
     features, numbers = schema.columns(), set(schema.numbers)
     stated = set(match_names(options.named_columns(), sheet.names).values())
     wide = len(features) > MOST_COLUMNS
+    tools = [own for sign, own in _BOOKKEEPING.items() if sign in sheet.names]
     verdicts = {}
     for name in features:
-        telling = ID_NAME.search(name) or LABEL_NAME.search(fold(name)) or FOLD_NAME.fullmatch(fold(name))
+        if name in stated or (wide and name in sheet.block_position):
+            continue
         # In a wide table, and where ARFF declares it, a number is looked at only if its name is telling.
-        suspect = telling or name not in numbers or not (wide or name in sheet.block_position)
-        if suspect and name not in stated and not (wide and name in sheet.block_position):
+        telling = ID_NAME.search(name) or LABEL_NAME.search(fold(name)) or FOLD_NAME.fullmatch(fold(name))
+        if any(re.fullmatch(own, name) for own in tools):
+            verdicts[name] = "tool"
+        elif telling or name not in numbers or not (wide or name in sheet.block_position):
             verdicts[name] = _verdict(as_text(sheet.column(name)), name in schema.texts, labels, wide)
     unfit = [name for name, verdict in verdicts.items() if verdict in _WHY]
     if len(unfit) == len(features):
@@ -74,31 +83,26 @@ def leave_out_unfit(
 def _verdict(cells: pl.Series, is_text: bool, labels: Labels, wide: bool) -> str:
     """A key of `_WHY`, or "code" for a category that is named like an id, or else "feature"."""
     name, values = fold(cells.name), cells.drop_nulls().unique()
-    if _BOOKKEEPING.fullmatch(cells.name) or (name == "answer" and values.to_list() == ["accept"]):
-        return "tool"
     if is_text and not LABEL_NAME.search(name):
         return "labels" if _names_own_labels(cells, labels) else "feature"
-    # Measurements have fractions, and the counts of a word such as "user" or "fold" are mostly 0.
-    countable = not values.str.contains(r"^-?\d*[.,]\d*[1-9]").any() and not (
-        2 * (cells == "0").sum() > len(cells) and (wide or name in ("id", "key", "index", "row"))
+    # Measurements have fractions, and in a bag of words the counts of "user" or "fold" are mostly 0.
+    measured = values.str.contains(r"^-?\d*[.,]\d*[1-9]").any() or (
+        wide and 2 * (cells == "0").sum() > len(cells)
     )
     parts = values.str.contains(_PARTS).all() and values.str.contains("(?i)train").any()
-    if parts or (countable and FOLD_NAME.fullmatch(name) and len(values) <= 100):
+    folds = FOLD_NAME.fullmatch(name) and len(values) <= MOST_FOLDS and values.str.contains(_FOLD_VALUE).all()
+    if parts or (folds and not measured):
         return "split"
-    if _names_own_labels(cells, labels):
-        return "labels"
-    if LABEL_NAME.search(name) and _implies_labels(cells, labels.Y):
+    if _names_own_labels(cells, labels) or (LABEL_NAME.search(name) and _implies_labels(cells, labels.Y)):
         return "labels"
     if not is_text and not wide and _follows_from_labels(cells, labels.Y):
         return "labels"
-    if countable and not is_text and len(values) > 2:
-        owner, numbered = _OWNER_NAME.fullmatch(name), ID_NAME.search(cells.name)
-        few = len(values) <= min(FEW_VALUES, len(cells) / 5)
-        if (owner and numbered) or (not few and (numbered or (owner and len(values) > FEW_VALUES))):
-            return "id"
-        if numbered:
-            return "code"
-    return "feature"
+    if measured or is_text or len(values) <= 2 or name in ("key", "index", "row"):
+        return "feature"
+    owner = _OWNER_NAME.fullmatch(name) or values.str.contains(r"^\S+@\S+\.\w+$").all()
+    if ID_NAME.search(cells.name):
+        return "code" if not owner and len(values) <= min(FEW_VALUES, len(cells) / 5) else "id"
+    return "id" if owner and len(values) > FEW_VALUES else "feature"
 
 
 def _words(text: str) -> set[str]:
@@ -136,9 +140,13 @@ def _implies_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
 
 def _follows_from_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
     """Whether rows with the same labels always have the same value, as with a count of the tags."""
-    label_set = Y @ np.random.default_rng(0).integers(2**40, size=Y.shape[1])
-    pairs = pl.DataFrame({"set": label_set, "value": cells})
-    if pairs.n_unique() > pairs["set"].n_unique():
+    pairs = pl.DataFrame({"set": labelset_codes(Y), "value": cells})
+    sets = pairs["set"].n_unique()
+    # With one label a row, several classes may share an honest trait, as animals do their number of legs.
+    trait = (
+        np.diff(Y.indptr).max() < 2 and cells.n_unique() < sets and not LABEL_NAME.search(fold(cells.name))
+    )
+    if trait or pairs.n_unique() > sets:
         return False
     repeats = pairs.filter(~pl.col("set").is_first_distinct())["value"].value_counts()["count"].to_numpy()
     return repeats.sum() - repeats.max(initial=0) >= FEWEST_CONFIRMING

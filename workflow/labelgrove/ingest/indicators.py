@@ -8,6 +8,7 @@ from labelgrove.errors import DataError
 from labelgrove.ingest.cells import TRUTH, as_text
 from labelgrove.ingest.names import listing, shorten
 from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.tags import GAPS
 from labelgrove.numeric.arrays import from_pairs, owners
 
 TICKS = ["x", "✓", "✔", "checked", "selected"]
@@ -47,14 +48,16 @@ def hold_tags(sheet: Sheet, names: list[str]) -> bool:
     """Whether these columns hold a tag each, such as tag1 and tag2, and not a 0 or 1."""
     if len(names) < 2 or any(name in sheet.block_position or name in sheet.categories for name in names):
         return False
-    cells = pl.concat([as_text(sheet.column(name).head(1000)) for name in names[:100]])
-    filled = cells.drop_nulls()
-    values = truth_values(filled)
-    if filled.cast(pl.Float64, strict=False).null_count() == 0:
-        # Ids leave the spare columns empty, which ratings and probabilities do not.
-        return cells.has_nulls() and (values % 1 == 0).all() and 4 * (values > 1).sum() > len(values)
-    # Two words that fill every column, such as present and absent, are another way to write 0 and 1.
-    return 2 * np.isin(values, (0, 1)).sum() < len(values) and (cells.has_nulls() or filled.n_unique() > 2)
+    columns = [as_text(sheet.column(name).head(1000)).replace(GAPS, None) for name in names[:100]]
+    rows = pl.select(pl.concat_list(columns).list.drop_nulls()).to_series()
+    # A row has a tag only once, whereas it repeats ratings, or words such as present and absent.
+    if 4 * (rows.list.n_unique() < rows.list.len()).sum() > len(rows):
+        return False
+    values = truth_values(rows.explode().drop_nulls())
+    if np.isnan(values).any():
+        return 2 * np.isnan(values).sum() > len(values)
+    # Ids leave the spare columns empty, which counts and probabilities do not.
+    return any(column.has_nulls() for column in columns) and 4 * (values > 1).sum() > len(values)
 
 
 def truth_values(column: pl.Series) -> np.ndarray:

@@ -8,11 +8,12 @@ import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.ingest.cells import as_text
+from labelgrove.ingest.labels import Labels
 from labelgrove.ingest.names import ID_NAME, LABEL_NAME, fold, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import column_kind
 from labelgrove.ingest.sheet import Sheet, is_opaque
-from labelgrove.numeric.arrays import from_pairs, owners
+from labelgrove.numeric.arrays import from_pairs, join, owners
 
 
 def accepted_rows(sheet: Sheet) -> Sheet:
@@ -30,49 +31,74 @@ def accepted_rows(sheet: Sheet) -> Sheet:
     return sheet.take(np.flatnonzero(~refused))
 
 
-def join_rows(
-    sheet: Sheet, Y: sp.csr_array, label_columns: list[str], options: ReadOptions
-) -> tuple[Sheet, sp.csr_array]:
-    """Where a file has a row for each id and tag, as a database join gives, make one row for each id."""
-    if sheet.block is not None or np.diff(Y.indptr).max(initial=0) != 1:
-        return sheet, Y
+def join_rows(sheets: list[Sheet], labels: Labels, options: ReadOptions) -> tuple[list[Sheet], sp.csr_array]:
+    """Where files have a row for each id and tag, as a database join gives, make one row for each id."""
+    joined, parts, start, key = [], [], 0, None
+    for sheet in sheets:
+        Y = labels.Y[start : start + len(sheet)]
+        start += len(sheet)
+        if sheet.block is None and np.diff(Y.indptr).max(initial=0) == 1:
+            # A small test file may not show what the training file has shown.
+            known = match_names(filter(None, [key]), sheet.names)
+            key = next(iter(known.values()), None) or _find_key(sheet, Y, labels.columns, options)
+            if key:
+                kept, Y = _by_key(sheet.frame[key], Y)
+                warnings.warn(
+                    f"{sheet.path} has a row for each {shorten(key)} and tag, "
+                    f"so its {len(sheet):,} rows were joined into {len(kept):,}.",
+                    stacklevel=2,
+                )
+                sheet = replace(
+                    sheet.take(kept), joined_on=None if _is_own_text(sheet.frame[key][kept]) else key
+                )
+        joined.append(sheet)
+        parts.append(Y)
+    return joined, join(parts, axis=0)
+
+
+def _find_key(sheet: Sheet, Y: sp.csr_array, label_columns: list[str], options: ReadOptions) -> str | None:
+    """The column that the rows of one item share: an id, or else the first of the other columns."""
     labels = set(match_names(label_columns, sheet.names).values())
-    stated = list(match_names(filter(None, [options.id]), sheet.names).values())
     others = [name for name in sheet.names if name not in labels and not _describes_tag(sheet.frame[name], Y)]
-    named = [*stated, *(name for name in others if ID_NAME.search(name) or name.startswith("_"))]
-    unused = {*named, *match_names(options.unlearned_columns(), sheet.names).values()}
-    for key in dict.fromkeys([*named, *others[:1]]):
+    stated = match_names(filter(None, [options.id]), sheet.names).values()
+    ids = [*stated, *(name for name in others if ID_NAME.search(name) or name.startswith("_"))]
+    unused = {*ids, *match_names(options.unlearned_columns(), sheet.names).values()}
+    content = {name: sheet.frame[name] for name in others if name not in unused}
+    for key in dict.fromkeys([*ids, *others[:1], *list(content)[:1]]):
         if is_opaque(sheet.frame[key]):
             continue
-        first = _first_rows(as_text(sheet.column(key)))
-        kept, item = np.unique(first, return_inverse=True)
-        joined = from_pairs(item[owners(Y.indptr)], Y.indices, (len(kept), Y.shape[1]))
+        kept, joined = _by_key(sheet.frame[key], Y)
         # In a join, some id has two tags, and an id seldom has the same tag twice.
         if np.diff(joined.indptr).max() < 2 or joined.nnz < 0.8 * Y.nnz:
             continue
-        content = {name: sheet.frame[name] for name in others if name not in unused}
+        first = _first_rows(sheet.frame[key])
         varying = [name for name, column in content.items() if not column.equals(column.gather(first))]
         texts = {name for name, column in content.items() if _is_own_text(column[kept])}
-        # An id and equal features suffice. Otherwise many rows must repeat a text that is the item's own.
-        sure = key in named and content and not varying
-        repeated = texts and not texts & set(varying) and len(kept) <= 0.9 * len(sheet)
-        if not (sure or repeated) or (key in texts and (varying or joined.nnz < Y.nnz)):
+        # An id and equal features suffice, unless tags repeat as they would over a customer's visits.
+        if key in ids and content and not varying and (texts or joined.nnz >= 0.95 * Y.nnz):
+            return key
+        # Otherwise many rows must repeat a text that is the item's own.
+        if not texts or texts.intersection(varying) or len(kept) > 0.9 * len(sheet):
             continue
-        if varying:
-            column = content[varying[0]]
-            raise sheet.error(
-                column.ne_missing(column.gather(first)).arg_true()[0],
-                column.name,
-                f"the file has a row for each {shorten(key)} and tag, but the rows of one {shorten(key)} "
-                f"differ here. List {listing(varying)} under `ignore`.",
-            )
-        warnings.warn(
-            f"{sheet.path} has a row for each {shorten(key)} and tag, "
-            f"so its {len(sheet):,} rows were joined into {len(kept):,}.",
-            stacklevel=2,
+        # A text that comes twice with the same tag or with other features is a copy, and no join.
+        if key in texts and (varying or joined.nnz < Y.nnz):
+            continue
+        if not varying:
+            return key
+        column = content[varying[0]]
+        raise sheet.error(
+            column.ne_missing(column.gather(first)).arg_true()[0],
+            column.name,
+            f"the file has a row for each {shorten(key)} and tag, but the rows of one {shorten(key)} "
+            f"differ here. List {listing(varying)} under `ignore`.",
         )
-        return replace(sheet.take(kept), joined_on=None if key in texts else key), joined
-    return sheet, Y
+    return None
+
+
+def _by_key(keys: pl.Series, Y: sp.csr_array) -> tuple[np.ndarray, sp.csr_array]:
+    """The first row of each key, and the labels of all that key's rows."""
+    kept, item = np.unique(_first_rows(keys), return_inverse=True)
+    return kept, from_pairs(item[owners(Y.indptr)], Y.indices, (len(kept), Y.shape[1]))
 
 
 def _describes_tag(column: pl.Series, Y: sp.csr_array) -> bool:
@@ -87,7 +113,7 @@ def _first_rows(ids: pl.Series) -> np.ndarray:
     """For each row, the first row with the same id. A row without an id is its own first."""
     row = pl.col("row")
     first = pl.when(pl.col("id").is_null()).then(row).otherwise(row.min().over("id"))
-    return ids.to_frame("id").with_row_index("row").select(first).to_series().to_numpy()
+    return as_text(ids).to_frame("id").with_row_index("row").select(first).to_series().to_numpy()
 
 
 def _is_own_text(column: pl.Series) -> bool:

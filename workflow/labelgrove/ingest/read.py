@@ -23,7 +23,6 @@ from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet, merge_sheets
 from labelgrove.ingest.side_files import read_hierarchy
 from labelgrove.ingest.split_columns import read_split_column
-from labelgrove.numeric.arrays import join
 
 File = str | PathLike[str]
 
@@ -87,13 +86,8 @@ def labelled_rows(
     labels = read_labels(train, test, options)
     if labels.tags is None:
         return train, test, labels
-    sheets, parts, start = [], [], 0
-    for sheet in (*train, *test):
-        joined, Y = join_rows(sheet, labels.Y[start : start + len(sheet)], labels.columns, options)
-        sheets.append(joined)
-        parts.append(Y)
-        start += len(sheet)
-    return sheets[: len(train)], sheets[len(train) :], replace(labels, Y=join(parts, axis=0))
+    sheets, Y = join_rows([*train, *test], labels, options)
+    return sheets[: len(train)], sheets[len(train) :], replace(labels, Y=Y)
 
 
 def _refuse_nothing_to_learn(first: Sheet, labels: Labels, rows: int) -> None:

@@ -6,7 +6,10 @@ import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
+
+import polars as pl
 
 from labelgrove.ingest.options import ReadOptions
 
@@ -26,10 +29,10 @@ class Bare(str):
 
 
 class Unsure(ValueError):
-    """A cell that cannot be read surely. The message goes on from the quoted cell."""
+    """A cell cannot be read surely. The arguments are what to say after quoting it, and a piece of it."""
 
 
-def literal(text: str) -> Any:
+def _literal(text: str) -> Any:
     """The value of JSON or of a Python literal. Raises ValueError for other text."""
     with suppress(ValueError, RecursionError):
         return json.loads(text)
@@ -40,46 +43,58 @@ def literal(text: str) -> Any:
         raise ValueError(text) from None
 
 
-def _call(inside: str) -> Any:
+@lru_cache(maxsize=100_000)
+def unquote(text: str) -> str:
+    """What stands between the quotes, if the text is in quotes."""
+    if not re.fullmatch(QUOTED, quoted := text.strip()):
+        return text
+    with suppress(ValueError):
+        return _literal(quoted)
+    return quoted[1:-1]
+
+
+def _arguments(inside: str) -> Any:
     return _parse(inside if inside.startswith(("[", "{", "(")) else f"[{inside}]")
 
 
 # Each form is a pattern for the whole cell, and a function from the pattern's group to the cell's value.
 # The first form that matches and gives a value is taken.
 FORMS: list[tuple[str, Callable[[str], Any]]] = [
-    # Stack Exchange: <a><b>
-    (r"((?:<[^<>]+>[\s,;|]*)+)", lambda cell: re.findall("<(.+?)>", cell)),
-    (r"((?:&lt;[^&]+&gt;)+)", lambda cell: re.findall("&lt;(.+?)&gt;", cell)),
+    # Stack Exchange: <a><b>, which its XML dumps escape.
+    (r"<([^<>]+)>", Bare),
+    (r"<([^<>]+(?:>\s*<[^<>]+)+)>", re.compile(r">\s*<").split),
+    (r"&lt;(.+)&gt;", re.compile("&gt;&lt;").split),
     # [a][b]
-    (r"""((?:\[[^][,'"]+\][\s,;|]*){2,})""", lambda cell: re.findall(r"\[(.+?)\]", cell)),
+    (r"\[([^][]+(?:\]\s*\[[^][]+)+)\]", re.compile(r"\]\s*\[").split),
     # fastText: __label__a __label__b
     (r"((?:__label__\S++\s*)+)", lambda cell: [tag.strip(" ,;|") for tag in cell.split("__label__")]),
     # R's empty vector.
     (r"(character|integer|numeric|logical)\(0\)", lambda _: []),
     # R, NumPy, PyTorch, Spark and Python: c("a", "b"), array(['a'], dtype=object), set()
+    (r"(?:c|[lL]ist|array|WrappedArray|tensor|(?:frozen)?set)\((.*?)(?:,\s*dtype=.*)?\)", _arguments),
+    # NumPy prints no commas, and pandas leaves nan for no tag: ['a' 'b'], ['a', nan], [0 1 3], [1. 0.]
     (
-        r"(?:c|[lL]ist|array|WrappedArray|tensor|(?:frozen)?set|dict_keys|Index)\((.*?)(?:,\s*dtype=.*)?\)",
-        _call,
+        rf"\[((?:\s*(?:{QUOTED}|nan|None),?)++)\s*\]",
+        lambda inside: list(map(unquote, re.findall(QUOTED, inside))),
     ),
-    # NumPy prints no commas: ['a' 'b'], [0 1 3], [1. 0.]
-    (rf"\[((?:\s*{QUOTED})+)\s*\]", lambda inside: [literal(item) for item in re.findall(QUOTED, inside)]),
-    (rf"\[\s*({_NUMBER}(?:\s+{_NUMBER})*)\s*\]", lambda inside: inside.split()),
+    (rf"\[\s*({_NUMBER}(?:\s+{_NUMBER})*)\s*\]", str.split),
     # Numbers keep their order and their spelling, which a Python set or float would lose: {1,0,0}, [4.10]
-    (r"[\[({]([-\d.,\s]*)[\])}]", lambda inside: re.split(r"[,\s]+", inside)),
+    (r"[\[({]([-\d.,\s]*)[\])}]", re.compile(r"[,\s]+").split),
     # A list that was printed as JSON twice.
-    (r'("[\[{].*")', lambda cell: _parse(str(literal(cell)))),
+    (r'("[\[{].*")', lambda cell: _parse(str(_literal(cell)))),
     # JSON and Python: lists, tuples, sets and records.
-    (r"([\[({].*[\])}])", literal),
-    # Postgres, Java and Spark: {a,"b c"}, [a, b]
-    (rf"\[((?:{QUOTED}|[^][{{}}\"])*+)\]", Bare),
+    (r"([\[({].*[\])}])", _literal),
+    # Lists that need no quotes. Java and Spark: [a, b] or (a, b). Postgres: {a,"b c",NULL}
+    (rf'\[((?:{QUOTED}|[^][{{}}"])*+)\]', Bare),
+    (r"\(([^][{}()]*)\)", Bare),
     (
-        rf"\{{((?:{QUOTED}(?!\s*:)|[^][{{}}\"'=]|\b')*+)\}}",
+        r"""\{((?!')(?:"(?:[^"\\]|\\.)*"(?!\s*:)|[^{}"=])*+)\}""",
         lambda inside: Bare(re.sub(r"\bNULL\b", "", inside)),
     ),
-    (r"\(([^][{}()]*)\)", Bare),
 ]
 _COMPILED = [(re.compile(pattern, re.DOTALL), read) for pattern, read in FORMS]
-_NUMPY_SCALAR = re.compile(rf"\bnp\.\w+\(({QUOTED}|{_NUMBER})\)")
+# NumPy 2 prints the items of a list as np.str_('a'), np.int64(3) and np.True_.
+_NUMPY_SCALAR = re.compile(rf"\bnp\.(?:\w+\(({QUOTED}|{_NUMBER})\)|(True|False)_)")
 
 
 def _parse(cell: str) -> Any:
@@ -90,12 +105,30 @@ def _parse(cell: str) -> Any:
     raise ValueError(cell)
 
 
-def cell_tags(cell: str, options: ReadOptions) -> list[str] | Bare | None:
-    """The tags of a printed structure, or None if the cell has none of the forms."""
-    try:
-        value = _parse(_NUMPY_SCALAR.sub(r"\1", cell))
-    except (ValueError, RecursionError):
-        return None
+def read_structures(cells: pl.Series, options: ReadOptions) -> dict[str, list[str] | Bare]:
+    """Those of the distinct, filled `cells` that are printed structures, each with its tags."""
+    found: dict[str, list[str] | Bare] = {}
+    for cell in cells.filter(cells.str.contains(FORM_START)):
+        try:
+            found[cell] = _cell_tags(cell, options)
+        except Unsure as doubt:
+            raise Unsure(*doubt.args, cell) from None
+        except (ValueError, RecursionError):
+            continue
+    # Where R prints c(1, 3), it prints c(1, 2, 3) as 1:3.
+    if any(cell.startswith("c(") for cell in found):
+        for cell in cells.filter(cells.str.contains(r"^\d{1,4}:\d{1,4}$")):
+            first, last = sorted(map(int, cell.split(":")))
+            found[cell] = list(map(str, range(first, last + 1)))
+    if len(found) == len(cells):
+        return found
+    # Beside plain cells, [wip] is a tag, unless another cell shows that such brackets hold a list.
+    listing = {cell[0] for cell, tags in found.items() if not isinstance(tags, Bare) or "," in tags}
+    return {cell: tags for cell, tags in found.items() if cell[0] in listing}
+
+
+def _cell_tags(cell: str, options: ReadOptions) -> list[str] | Bare:
+    value = _parse(_NUMPY_SCALAR.sub(r"\1\2", cell))
     if isinstance(value, Bare):
         return value
     # spaCy's form is a record with 1 or 0 for each label.

@@ -4,14 +4,16 @@ import re
 
 import polars as pl
 
-from labelgrove.ingest.tag_cells import QUOTED, Unsure, literal
+from labelgrove.ingest.tag_cells import QUOTED, Unsure, unquote
 
 # These separate tags wherever they occur. Other marks are often part of a tag, so they need evidence.
 USUAL = [",", ";", "|", "\n", "\t"]
 # A mark inside quotes or round brackets is part of a tag: Fruit (apples, pears)
-ENCLOSED = rf"\B{QUOTED}\B|\([^()]*\)"
-_OTHER_MARK = r" and | - | ?[^\w\s.'-]+ ?"
+ENCLOSED = rf"\B{QUOTED}\B|\(\w[^()]*\)"
+# Such a mark stands right between two words or has a space on each side, which the end of c# does not.
+_OTHER_MARK = r"\b[^\w\s.'-]+\b| [^\w\s]+ "
 _LINKING_WORD = r" (and|or|of|the|a|in|on|for|to|not|&|-) "
+_ADVICE = "Set `tag_separator` to the mark between tags, or to one that no cell has."
 
 
 def find_separator(text: pl.Series, one_each: bool) -> str | None:
@@ -21,58 +23,58 @@ def find_separator(text: pl.Series, one_each: bool) -> str | None:
     if one_each:
         return next((mark for mark in USUAL if parts_stand_alone(cells, mark)), None)
     marks = [mark for mark in USUAL if cells.str.contains(mark, literal=True).any()]
-    if marks == [","] and _commas_are_in_names(cells, text):
-        return None
-    # Any other run of marks separates tags if it joins tags that also occur alone, as in a::b or a & b.
-    runs = cells.filter(cells.str.contains(r"\pL")).str.extract_all(_OTHER_MARK).explode().drop_nulls()
-    for run in runs.unique(maintain_order=True).head(5):
-        if all(mark in run for mark in marks) and run.strip() not in USUAL and parts_stand_alone(cells, run):
-            return run
-    # doccano writes a#b, while c# is one tag.
-    hashed = cells.str.contains(r"[\w)]#\w")
-    if hashed.any() and (5 * hashed.sum() >= len(cells) or parts_stand_alone(cells, "#")):
-        marks.append("#")
-    if len(marks) > 1:
-        return _choose(text, marks)
-    return marks[0] if marks else " " if _spaces_separate(cells, len(text)) else None
+    if marks:
+        # doccano's # and SharePoint's ;# may stand between tags that have commas.
+        marks += [mark for mark in ("#", ";#") if parts_stand_alone(cells, mark)]
+        return _choose(text, marks) if len(marks) > 1 else marks[0]
+    if _hashes_separate(cells):
+        return "#"
+    others = cells.filter(cells.str.contains(r"\pL")).str.extract_all(_OTHER_MARK).explode().drop_nulls()
+    for mark in others.unique(maintain_order=True).head(5):
+        # One cell is no proof, since TCP/IP may stand beside TCP and IP.
+        if parts_stand_alone(cells, mark, fewest=2):
+            return mark
+    return " " if _spaces_separate(cells, len(text)) else None
 
 
 def cut(cell: str, separator: str) -> list[str]:
     """The tags of a cell that has quotes or brackets, without the quotes around a whole tag."""
     mark = re.escape(separator)
-    tags = [tag.strip() for tag in re.findall(rf"(?s){mark}|((?:{ENCLOSED}|(?!{mark}).)+)", cell)]
-    return [_unquote(tag) if re.fullmatch(QUOTED, tag) else tag for tag in tags]
+    tags = re.findall(rf"(?s){mark}|((?:{ENCLOSED}|(?!{mark}).)+)", cell)
+    return [unquote(tag) for tag in tags if tag]
 
 
-def _unquote(tag: str) -> str:
-    try:
-        return literal(tag)
-    except ValueError:
-        return tag[1:-1]
+def rejoin_names(lists: pl.Series) -> pl.Series:
+    """Undo the cut in names such as "Arts, crafts", which forms join with commas and without quotes.
+
+    Every cell starts with a capital, the part after the comma does not, and the parts never occur apart.
+    """
+    if not lists.list.first().str.contains(r"^\p{Lu}").all():
+        return lists
+    parts = lists.to_frame("part").with_row_index("row").explode("part")
+    parts = parts.with_columns(tag=pl.col("part").str.strip_chars())
+    parts = parts.with_columns(before=pl.col("tag").shift())
+    together = pl.len().over("before", "tag")
+    inseparable = (together == pl.len().over("before")) & (together == pl.len().over("tag"))
+    continues = (pl.col("part").str.contains(r"^ \p{Ll}") & inseparable & (together >= 5)).fill_null(False)
+    names = parts.group_by("row", name=(~continues).cum_sum(), maintain_order=True).agg(
+        pl.col("part").str.join(",")
+    )
+    return names.group_by("row", maintain_order=True).agg("part")["part"]
 
 
 def _parts(cells: pl.Series, mark: str) -> pl.Series:
     return cells.str.split(mark).list.eval(pl.element().str.strip_chars())
 
 
-def _share(lists: pl.Series, known: pl.Series, every: bool) -> float:
-    """The share of `lists` that have every item, or else some item, among the `known` ones."""
-    found = lists.list.eval(pl.element().is_in(known.implode()))
-    return int((found.list.all() if every else found.list.any()).sum()) / max(len(lists), 1)
+def _among(lists: pl.Series, known: pl.Series) -> pl.Series:
+    return lists.list.eval(pl.element().is_in(known.implode()))
 
 
-def parts_stand_alone(cells: pl.Series, mark: str) -> bool:
+def parts_stand_alone(cells: pl.Series, mark: str, fewest: int = 1) -> bool:
     """Whether most of the distinct `cells` that have this mark are made of other whole cells."""
     joined = cells.filter(cells.str.contains(mark, literal=True))
-    return _share(_parts(joined, mark), cells, every=True) >= 0.5
-
-
-def _commas_are_in_names(cells: pl.Series, text: pl.Series) -> bool:
-    """Whether a few cells such as "Arts, crafts" keep recurring, and their parts occur nowhere else."""
-    joined = cells.filter(cells.str.contains(", ", literal=True))
-    rows = text.str.contains(",", literal=True).sum()
-    recur = 0 < 2 * len(joined) <= min(len(cells), rows) and text.is_in(joined.implode()).sum() == rows
-    return recur and _parts(cells, ",").explode().is_unique().all()
+    return _among(_parts(joined, mark), cells).list.all().sum() >= max(len(joined) / 2, fewest)
 
 
 def _choose(text: pl.Series, marks: list[str]) -> str:
@@ -81,8 +83,17 @@ def _choose(text: pl.Series, marks: list[str]) -> str:
     novelty = {mark: found.n_unique() / len(found) for mark, found in tags.items()}
     best, *others = sorted(marks, key=novelty.__getitem__)
     if novelty[best] == novelty[others[0]] or any(parts_stand_alone(tags[best].unique(), m) for m in others):
-        raise Unsure(f"the tags contain both {best!r} and {others[0]!r}", others[0])
+        raise Unsure(f"is among tags with both {best!r} and {others[0]!r}. {_ADVICE}", others[0])
     return best
+
+
+def _hashes_separate(cells: pl.Series) -> bool:
+    """Whether the cells are like #a #b or doccano's a#b, and not like c#, C#7 or always FOOD#PRICE."""
+    joined = cells.str.contains(r"[\w)] ?#\w").sum()
+    if not joined or cells.str.starts_with("#").all():
+        return joined > 0
+    common = joined >= max(len(cells) / 5, 3) and cells.str.count_matches("#").n_unique() > 1
+    return common or parts_stand_alone(cells, "#")
 
 
 def _spaces_separate(cells: pl.Series, rows: int) -> bool:
@@ -91,19 +102,25 @@ def _spaces_separate(cells: pl.Series, rows: int) -> bool:
     if joined.is_empty() or 10 * joined.str.contains(_LINKING_WORD).sum() > len(joined):
         return False
     lists, words = _parts(joined, " "), _parts(cells, " ").explode().alias("word").value_counts()
-    codes = 10 * words["word"].str.contains(r"[\d_]").sum() >= 9 * len(words)
-    if codes or parts_stand_alone(cells, " "):
+    are_codes = 10 * words["word"].str.contains(r"[\d_]").sum() >= 9 * len(words)
+    if are_codes or parts_stand_alone(cells, " "):
         return True
     if 2 * len(joined) < len(cells):
         return False
-    few_words = len(words) < len(cells) and _parts(cells, " ").list.len().n_unique() > 1
-    recombined = len(joined) >= 15 and _share(lists, words.filter(pl.col("count") > 2)["word"], False) >= 0.5
-    rarely_repeat = len(joined) >= 10 and len(cells) >= 0.8 * rows
-    capitalised = 2 * joined.str.contains(r"^\p{Lu}\p{Ll}+ ").sum() > len(joined)
-    if not capitalised and (
-        few_words or (recombined and (rarely_repeat or _share(lists, cells, False) >= 0.25))
-    ):
+
+    def share_with(known: pl.Series) -> float:
+        return int(_among(lists, known).list.any().sum()) / len(lists)
+
+    # The words of names such as "card lost" and "card blocked" recombine too, but they keep their places.
+    firsts = lists.list.first().unique()
+    change_places = 3 * firsts.is_in(lists.list.last().implode()).sum() >= len(firsts)
+    few_words = len(words) < len(cells) and change_places
+    words_recur = len(joined) >= 15 and share_with(words.filter(pl.col("count") > 2)["word"]) >= 0.5
+    cells_differ = len(joined) >= 10 and len(cells) >= 0.8 * rows
+    like_tags = few_words or (words_recur and (cells_differ or share_with(cells) >= 0.25))
+    like_names = 2 * joined.str.contains(r"^\p{Lu}\p{Ll}+ ").sum() > len(joined)
+    if like_tags and not like_names:
         return True
-    if few_words or rarely_repeat or (recombined and len(cells) > 0.5 * rows):
-        raise Unsure("spaces may separate tags or belong to them", " ")
+    if few_words or cells_differ or (words_recur and 2 * len(cells) > rows):
+        raise Unsure(f"has spaces, which may separate tags or belong to them. {_ADVICE}", " ")
     return False

@@ -11,19 +11,25 @@ from labelgrove.ingest.cells import as_text
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet, error_in
-from labelgrove.ingest.tag_cells import FORM_START, Bare, Unsure, cell_tags
-from labelgrove.ingest.tag_separators import cut, find_separator
+from labelgrove.ingest.tag_cells import FORM_START, Bare, Unsure, read_structures
+from labelgrove.ingest.tag_separators import cut, find_separator, rejoin_names
 
 UNKNOWN_LABELS = "the labels are unknown (?). Fill them in, or leave the row out of training."
 AS_TYPED = "or set `tag_form` to plain to take the tags as typed."
-# How programs print an empty cell beside printed lists, or in the spare ones of several tag columns.
-GAPS = ["NA", "N/A", "n/a", "<NA>", "nan", "NaN", "None", "null", "NULL", "\\N", "-"]
-# What is left of a structure that was cut at its commas. It spares 12" vinyl, '90s and :).
-STRAY = (
-    r"""^[^\[]*\]|\[[^\]]*$|^[^{]*\}|\{[^}]*$|^\w*\([^)]*\w[^)]*$|^[^(]*[\w'"]\)$|^\w*[\[{(]+\s*['"]|^\{.*[:=]"""
-    r"""|^"[^"]*$|^[^"]*[^"\d]"$|^'[^'\d]*$|^'.*'$|^".*"$|><|^<\pL[^>]*$|^\.\.\.$"""
-    r"""|^“.*”$|^\[[\[{]|^\[.*[,;].*\]$|^\w+\(\w+=|__label__"""
-)
+# How databases print an empty cell.
+NULLS = ["NULL", "\\N"]
+# These are empty cells too beside printed lists, and in the spare ones of several tag columns.
+GAPS = [*NULLS, "NA", "N/A", "n/a", "<NA>", "nan", "NaN", "None", "null", "-"]
+# What is left of a structure that was misread. It spares 12" vinyl, men's, '90s, <18, :) and (0, 5].
+STRAY = r"""(?x)
+    ^[^\[(]*\] | \[[^\])]*$ | ^[^{]*\} | \{[^}]*$             # half of [a] or {a}
+  | ^\w*\([^)\]]*\w[^)\]]*$ | ^[^(\[]*[\w'"]\)$ | ^<\pL[^>]*$  # half of (a) or <a>
+  | ^"[^"]*$ | ^[^"]*[^"\d]"$ | ^'[^'\d\s]*$                  # half of "a" or 'a'
+  | ^b?'.*'$ | ^".*"$ | ^“.*”$                                # a tag that is still in quotes
+  | ^\w*[\[{(]+\s*['"] | ^\[[\[{] | ^\[.*[,;].*\]$            # a list that was not taken apart
+  | ^\{.*[:=] | ^\w+\(\w+=                                    # a record that was not
+  | >< | __label__ | ^\.\.\.$
+"""
 LISTS = pl.List(pl.String)
 
 Failure = Callable[[int, str], DataError]
@@ -55,7 +61,12 @@ def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], o
     if (unknown := (text == "?").arg_true()).len():
         raise fail(unknown[0], UNKNOWN_LABELS)
     training = pl.int_range(len(text), eager=True) % rows < train_rows
-    lists, separator = _read_cells(text, training, options, len(names) > 1, fail)
+    try:
+        lists, separator = _read_cells(text, training, options, several=len(names) > 1)
+    except Unsure as doubt:
+        problem, piece = doubt.args
+        cell = text.str.contains(piece, literal=True).arg_true()[0]
+        raise fail(cell, f"{shorten(text[cell])} {problem}") from None
     tag = pl.element().str.strip_chars().str.replace_all("\u00a0", " ", literal=True).str.normalize("NFC")
     lists = lists.zip_with(typed.is_null(), typed).list.eval(tag.replace("", None)).list.drop_nulls()
     lists, width = lists.fill_null([]), 0
@@ -92,25 +103,27 @@ def _column(sheet: Sheet, name: str) -> pl.Series:
 
 
 def _read_cells(
-    text: pl.Series, training: pl.Series, options: ReadOptions, several: bool, fail: Failure
+    text: pl.Series, training: pl.Series, options: ReadOptions, several: bool
 ) -> tuple[pl.Series, str | None]:
     """Each cell's list of tags, and the separator of those that are no printed structure."""
     as_typed = options.tag_form == "plain"
-    whole, bare = ({}, {}) if as_typed else _structures(text, options, fail)
-    gaps = GAPS if not as_typed and (several or bare or any(whole.values())) else ["\\N"]
+    filled = text.filter(~text.is_in(GAPS)).unique(maintain_order=True)
+    found = {} if as_typed else read_structures(filled, options)
+    whole = {cell: tags for cell, tags in found.items() if not isinstance(tags, Bare)}
+    # R and Label Studio print a structure only for several tags, so a cell without one is a single tag.
+    single = any(cell.startswith(("c(", '{"choices"')) for cell in whole)
+    bare = {cell: str(tags) for cell, tags in found.items() if isinstance(tags, Bare) and not single}
+    all_printed = len(found) == len(filled) > 0 and not single
+    gaps = [] if as_typed else GAPS if several or all_printed else NULLS
+    # What a structure shows to be one tag is not cut where it stands alone.
+    whole = {tag: [tag] for tags in whole.values() for tag in tags if "," in tag} | whole
     plain = text.replace(dict.fromkeys([*whole, *gaps]) | bare)
-    # Label Studio prints a structure for several tags, so a cell without one is a single tag.
-    one_each = several or any(cell.startswith('{"choices"') for cell in whole)
-    separator = options.tag_separator or ("," if any("," in cell for cell in bare.values()) else None)
-    try:
-        separator = separator or find_separator(plain.filter(training), one_each)
-        if not separator and not training.all():
-            separator = find_separator(plain, one_each)
-    except Unsure as doubt:
-        problem, mark = doubt.args
-        cell = plain.str.contains(mark, literal=True).arg_true()[0]
-        advice = "Set `tag_separator` to the mark between tags, or to one that no cell has."
-        raise fail(cell, f"{problem}: {shorten(text[cell])}. {advice}") from None
+
+    separator = options.tag_separator or ("," if any("," in inside for inside in bare.values()) else None)
+    separator = separator or find_separator(plain.filter(training), one_each=several or single)
+    if not separator and not training.all():
+        separator = find_separator(plain, one_each=several or single)
+
     mark = separator or "\0"
     lists = plain.str.split(mark)
     if not as_typed:
@@ -119,44 +132,19 @@ def _read_cells(
     if whole:
         at = text.replace_strict(list(whole), range(len(whole)), default=None, return_dtype=pl.UInt32)
         lists = lists.zip_with(at.is_null(), pl.Series(list(whole.values()), dtype=LISTS).gather(at))
+    if separator == "," and not (options.tag_separator or as_typed or found):
+        lists = rejoin_names(lists)
     return lists, separator
-
-
-def _structures(
-    text: pl.Series, options: ReadOptions, fail: Failure
-) -> tuple[dict[str, list[str]], dict[str, str]]:
-    """Printed structure -> its tags; and list without quotes -> what stands between its brackets."""
-    whole, bare = {}, {}
-    for cell in text.filter(text.str.contains(FORM_START)).unique(maintain_order=True):
-        try:
-            tags = cell_tags(cell, options)
-        except Unsure as doubt:
-            raise fail((text == cell).arg_true()[0], f"{shorten(cell)} {doubt}") from None
-        if isinstance(tags, Bare):
-            bare[cell] = str(tags)
-        elif tags is not None:
-            whole[cell] = tags
-    # Where R prints c(1, 3), it prints c(1, 2, 3) as 1:3.
-    if any(cell.startswith("c(") for cell in whole):
-        for cell in text.filter(text.str.contains(r"^\d{1,4}:\d{1,4}$")).unique():
-            first, last = sorted(map(int, cell.split(":")))
-            whole[cell] = list(map(str, range(first, last + 1)))
-    # Beside plain cells, brackets may be part of a tag: (no genres listed), or [bug] beside [bug],crash.
-    others = text.filter(~text.is_in([*whole, *bare, *GAPS]))
-    typed = {
-        mark
-        for mark in "[{("
-        if others.str.contains(mark, literal=True).any() or (mark == "(" and len(others))
-    }
-    return whole, {cell: inside for cell, inside in bare.items() if cell[0] not in typed}
 
 
 def _positions_of_ones(lists: pl.Series, tags: pl.Series, fail: Failure) -> tuple[pl.Series, int]:
     """Where each row has a 0 or 1 for each label, the positions of its ones and the number of labels."""
+    # The digits may have nothing between them, as in 0101.
     bits = len(tags) > 1 and tags.str.contains(r"^[01]{3,}$").all() and tags.str.len_bytes().n_unique() == 1
     if bits and tags.str.starts_with("0").any() and lists.list.len().max() == 1:
         lists, tags = lists.list.join("").str.extract_all("."), pl.Series(["0", "1"])
-    values = tags.str.to_lowercase().replace({"true": "1", "false": "0"}).cast(pl.Float64, strict=False)
+    words = {"true": "1", "t": "1", "false": "0", "f": "0"}
+    values = tags.str.to_lowercase().replace(words).cast(pl.Float64, strict=False)
     if tags.is_empty() or values.has_nulls():
         return lists, 0
     numbers = lists.list.eval(pl.element().replace_strict(tags, values))

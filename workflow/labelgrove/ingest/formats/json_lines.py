@@ -66,8 +66,8 @@ def _table_rows(value: Any, wanted: Sequence[str]) -> list:
             return [{name: part.get(row) for name, part in value.items()} for row in parts[0]]
         if not has_wanted:
             return [{"id": key} | row for key, row in value.items()]
-    by_column = len(parts) > 1 and all(isinstance(p, list) and len(p) == len(parts[0]) > 1 for p in parts)
-    if by_column and "columns" not in value:
+    by_column = all(isinstance(part, list) and len(part) == len(parts[0]) > 1 for part in parts)
+    if by_column and (has_wanted or len(parts) > 1) and "columns" not in value:
         return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     if has_wanted:
         return [value]
