@@ -93,6 +93,7 @@ def test_tags_printed_into_a_cell(write, label_sets, form):
         (["TEA#PRICE;JAM#TASTE", "TEA#TASTE"], [["JAM#TASTE", "TEA#PRICE"], ["TEA#TASTE"]]),
         (['["a, b", "c"]', "a, b"], [["a, b", "c"], ["a, b"]]),
         (["['a', nan]", "[nan]", "['b' None]"], [["a"], [], ["b"]]),
+        (["priority:0", "priority:1"], [["priority:0"], ["priority:1"]]),
         (["#a, #b", "#a"], [["#a", "#b"], ["#a"]]),
         (["'tis done", "NULL", "NA"], [["'tis done"], [], ["NA"]]),
         (['{"choices": ["a", "b"]}', "None", "[wip]"], [["a", "b"], ["None"], ["[wip]"]]),

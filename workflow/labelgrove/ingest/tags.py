@@ -72,14 +72,11 @@ def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], o
     lists, width = lists.fill_null([]), 0
     if options.tag_form != "plain":
         tags = lists.explode().drop_nulls().unique(maintain_order=True)
-        if len(stray := tags.filter(tags.str.contains(STRAY))):
-            raise fail(
-                lists.list.contains(stray[0]).arg_true()[0],
-                f"the tag {shorten(stray[0])} has a stray bracket or quote. Correct the cell, {AS_TYPED}",
-            )
-        if len(tags) and tags.str.contains(r"(?i)\pL ?[:=] ?([01](\.\d+)?|true|false)$").all():
-            problem = f"{shorten(tags[0])} seems to be a tag with a value. Export the tags alone, {AS_TYPED}"
-            raise fail(lists.list.contains(tags[0]).arg_true()[0], problem)
+        with_values = tags.str.contains(r"(?i)\pL ?(= ?[01]|[:=] ?([01]\.\d+|true|false))$").all()
+        if len(wrong := tags if with_values else tags.filter(tags.str.contains(STRAY))):
+            what = "seems to be a tag with a value" if with_values else "has a stray bracket or quote"
+            problem = f"{shorten(wrong[0])} {what}. Correct the cell, {AS_TYPED}"
+            raise fail(lists.list.contains(wrong[0]).arg_true()[0], problem)
         if len(names) == 1:
             lists, width = _positions_of_ones(lists, tags, fail)
         # pandas and NumPy print the id 3 as 3.0 in an array of floats, and in a column that has gaps.

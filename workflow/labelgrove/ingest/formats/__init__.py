@@ -11,22 +11,15 @@ from labelgrove.ingest.lines import open_lines
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet
 
-ENDINGS = {
-    "arff": (".arff",),
-    "csv": (".csv", ".tsv", ".tab"),
-    "jsonl": (".jsonl", ".ndjson", ".json"),
-    "parquet": (".parquet", ".pq"),
-    "xlsx": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "xmc": (".svm", ".libsvm", ".xmc"),
-}
-_READERS = {
-    "arff": "arff_rows",
-    "csv": "delimited",
-    "jsonl": "json_lines",
-    "parquet": "parquet",
-    "fasttext": "fasttext",
-    "xlsx": "workbook",
-    "xmc": "xmc",
+# format -> its reader's module, and the endings that stand for it.
+FORMATS = {
+    "arff": ("arff_rows", [".arff"]),
+    "csv": ("delimited", [".csv", ".tsv", ".tab"]),
+    "fasttext": ("fasttext", []),
+    "jsonl": ("json_lines", [".jsonl", ".ndjson", ".json"]),
+    "parquet": ("parquet", [".parquet", ".pq"]),
+    "xlsx": ("workbook", [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"]),
+    "xmc": ("xmc", [".svm", ".libsvm", ".xmc"]),
 }
 _UNREADABLE = (".zip", ".bz2", ".xz", ".zst", ".npz", ".pkl")
 
@@ -40,7 +33,7 @@ def read_sheets(
 ) -> Iterator[Sheet]:
     """The file's rows, at most `batch_rows` at a time. The `wanted` columns help to find a header."""
     form = file_format(path, options)
-    reader = import_module(f"labelgrove.ingest.formats.{_READERS[form]}")
+    reader = import_module(f"labelgrove.ingest.formats.{FORMATS[form][0]}")
     lined_up = {"line_up": line_up} if form in ("csv", "fasttext", "xlsx") else {}
     return reader.read(path, options, wanted, batch_rows, **lined_up)
 
@@ -54,7 +47,7 @@ def file_format(path: Path, options: ReadOptions) -> str:
     ending = Path(path.name.lower().removesuffix(".gz")).suffix
     if ending in _UNREADABLE:
         raise DataError(f"{path}: {ending} files cannot be read. Unpack it, or save it as CSV or Parquet.")
-    for name, endings in ENDINGS.items():
+    for name, (_, endings) in FORMATS.items():
         if ending in endings:
             return name
     if options.format:
@@ -67,8 +60,7 @@ def file_format(path: Path, options: ReadOptions) -> str:
 
     with open_lines(path, options.encoding) as lines:
         head = list(islice(lines, 20))
-    if 2 * sum(bool(re.search(r"(^|\s)__label__\S", line)) for _, line in head) > sum(
-        not line.isspace() for _, line in head
-    ):
+    labelled = [bool(re.search(r"(^|\s)__label__\S", line)) for _, line in head if not line.isspace()]
+    if 2 * sum(labelled) > len(labelled):
         return "fasttext"
     return "xmc" if is_xmc(iter(head)) else "csv"

@@ -40,7 +40,9 @@ def _choose_sheet(path: Path, book: Any, name: str | None) -> Any:
         names = [found[name]]
     else:
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    filled = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start is not None]
+    # The library refuses to look for merged cells in an OpenDocument file.
+    loaded = [book.get_sheet_by_name(n, load_merged_cells=path.suffix.lower() != ".ods") for n in names]
+    filled = [sheet for sheet in loaded if sheet.start is not None]
     if not filled:
         raise DataError(f"{path} is empty.")
     if len(filled) == 1:
