@@ -151,3 +151,13 @@ def test_a_row_with_one_near_neighbour_gets_its_labels():
     X, _, X_test, _ = split(density=1)
     ranking = Neighbours.fit(as_features(X), as_labels(sp.eye_array(len(X)))).top(as_features(X_test), 3)
     assert np.array_equal(ranking.labels, np.argsort(-cosine_similarity(X_test, X))[:, :3])
+
+
+def test_a_row_scores_the_same_alone_as_in_a_batch():
+    X, Y = np.random.default_rng(0).normal(size=(150, 4)), np.eye(3)[np.arange(150) % 3]
+    X[:, :3] += 2 * Y
+    model = lg.AutoClassifier().fit(X, Y)
+    assert "Regression" in {type(member).__name__ for member in model.model_.scorer.members}
+    assert np.array_equal(
+        np.vstack([model.predict_proba(row[None]) for row in X[:20]]), model.predict_proba(X)[:20]
+    )

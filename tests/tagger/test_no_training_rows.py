@@ -86,6 +86,14 @@ def test_a_landmark_shows_no_word_that_only_one_row_has():
     assert np.array_equal(Landmarks.draw(X, 120, 1, seed=0).rows.sum(axis=0) > 0, np.arange(480) < 120)
 
 
+def test_a_landmark_does_not_show_what_the_records_of_one_customer_share():
+    rng = np.random.default_rng(0)
+    customers = rng.normal(size=(100, 10))
+    X = as_features(np.column_stack([np.repeat(customers, 3, axis=0), rng.normal(size=300)]))
+    landmarks = Landmarks.draw(X, 300, 1, seed=0).rows.toarray()[:, :10]
+    assert np.abs(landmarks[:, None] - customers).max(axis=2).min() > 0.01
+
+
 def test_a_rare_label_keeps_only_a_few_keywords():
     X = np.zeros((3, 100))
     X[0, :40], X[1, 40:45], X[2, 45] = np.linspace(2, 1, 40), np.linspace(2, 2.1, 5), 1

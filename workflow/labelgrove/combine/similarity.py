@@ -1,6 +1,7 @@
 """Scorers that compare a row with others: kernel regression, nearest neighbours and label profiles."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
@@ -26,7 +27,15 @@ class Regression(Scorer):
         return max(1, CELLS_AT_ONCE // max(self.weights.shape))
 
     def top(self, X: sp.csr_array, k: int) -> Ranking:
-        return Ranking.of_dense(self.landmarks.similarity(X) @ self.weights + self.intercept, k)
+        return self.rank(self.landmarks.similarity(X), k)
+
+    def rank(self, similarity: np.ndarray, k: int) -> Ranking:
+        # In float64, the way in which BLAS splits the rows does not show in the scores.
+        return Ranking.of_dense((similarity @ self._exact_weights + self.intercept).astype(np.float32), k)
+
+    @cached_property
+    def _exact_weights(self) -> np.ndarray:
+        return self.weights.astype(np.float64)
 
     def check(self, n_features: int, n_labels: int) -> None:
         count, width = self.landmarks.rows.shape

@@ -6,7 +6,15 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.numeric.arrays import canonical, from_pairs, join, mostly_zero, squared_norms, with_values
+from labelgrove.numeric.arrays import (
+    canonical,
+    from_pairs,
+    join,
+    mostly_zero,
+    owners,
+    squared_norms,
+    with_values,
+)
 from labelgrove.numeric.products import product
 
 GROUP_ROWS = 3
@@ -15,6 +23,7 @@ _ROWS_AT_ONCE = 2048
 # Squared distances, as shares of the mean one between two rows.
 _REPEAT, _SAME_POINT = 1e-2, 1e-4
 _SAME_DIRECTION = 0.9  # a cosine
+_UNUSUAL = 0.02  # a value is unusual if at most this share of the rows have it
 
 
 @dataclass(frozen=True)
@@ -86,10 +95,11 @@ def _group_means(X: sp.csr_array, spread: float) -> sp.csr_array:
     that only one row of a group has is left out too, since such features spell out a text.
     """
     distances = _Products(X).squared_distances(X)
+    repeats = (distances <= _REPEAT * spread) | _share_most_values(X)
     free, groups = np.ones(X.shape[0], bool), []
     for row in range(X.shape[0]):
         if free[row]:
-            free[row + 1 :] &= distances[row, row + 1 :] > _REPEAT * spread
+            free[row + 1 :] &= ~repeats[row, row + 1 :]
     for row in range(X.shape[0]):
         if free[row] and len(others := np.flatnonzero(free)) >= GROUP_ROWS:
             groups.append(others[np.argpartition(distances[row, others], GROUP_ROWS - 1)[:GROUP_ROWS]])
@@ -98,6 +108,18 @@ def _group_means(X: sp.csr_array, spread: float) -> sp.csr_array:
     members = from_pairs(np.arange(len(rows)) // GROUP_ROWS, rows, (len(groups), X.shape[0]))
     shared = members @ with_values(X, np.ones_like(X.data)) >= 2
     return canonical((members @ X).multiply(shared) / GROUP_ROWS, np.float32)
+
+
+def _share_most_values(X: sp.csr_array) -> np.ndarray:
+    """rows x rows: are most of a row's values unusual, and exactly those of the other row?
+
+    The records of one customer may be far apart in one column. Their mean would still show all the others.
+    """
+    cells = X.indices.astype(np.int64) << 32 | X.data.astype(np.float32).view(np.uint32)
+    _, cell, n_rows = np.unique(cells, return_inverse=True, return_counts=True)
+    unusual = (n_rows[cell] > 1) & (n_rows[cell] <= max(_UNUSUAL * X.shape[0], 10))
+    has = from_pairs(owners(X.indptr)[unusual], cell[unusual], (X.shape[0], len(n_rows))).astype(np.int32)
+    return 2 * (has @ has.T).toarray() > np.diff(X.indptr)
 
 
 def _unlike_rows(means: sp.csr_array, X: sp.csr_array, spread: float) -> sp.csr_array:

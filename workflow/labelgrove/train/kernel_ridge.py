@@ -46,15 +46,14 @@ class KernelRidge:
                 self._prepared[sharpness].append((equations, similarity))
         return Ranking.join(
             [
-                Ranking.of_dense(similarity @ equations.solve(alpha) + equations.intercept, depth)
+                equations.solve(alpha).rank(similarity, depth)
                 for equations, similarity in self._prepared[sharpness]
             ]
         )
 
     def fit(self, sharpness: float, alpha: float) -> Regression:
         """The model of all rows."""
-        equations = _Equations(self._draw(self.X), sharpness, self.X, self.Y)
-        return Regression(equations.features.landmarks, equations.solve(alpha), equations.intercept)
+        return _Equations(self._draw(self.X), sharpness, self.X, self.Y).solve(alpha)
 
     def _draw(self, X: sp.csr_array) -> Landmarks:
         return Landmarks.draw(X, self.count, 1.0, self.seed, self.keep_rows)
@@ -70,9 +69,9 @@ class _Equations:
         self.gram = mapped.T @ mapped
         self.right = (Y.T.astype(np.float32) @ mapped).T - np.outer(mapped.sum(axis=0), self.intercept)
 
-    def solve(self, alpha: float) -> np.ndarray:
-        """landmarks x labels: the weights on the similarities."""
+    def solve(self, alpha: float) -> Regression:
         gram = self.gram.copy()
         np.fill_diagonal(gram, gram.diagonal() + alpha)
         factor = cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
-        return self.features.on_similarities(cho_solve((factor, True), self.right, check_finite=False))
+        weights = self.features.on_similarities(cho_solve((factor, True), self.right, check_finite=False))
+        return Regression(self.features.landmarks, weights, self.intercept)
