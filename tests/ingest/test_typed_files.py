@@ -1,4 +1,5 @@
 import datetime
+from zipfile import ZipFile
 
 import polars as pl
 import pytest
@@ -116,3 +117,14 @@ def test_an_unreadable_column_can_be_ignored(tmp_path):
 def test_a_broken_file_is_named(write, name, content, message):
     with pytest.raises(DataError, match=f"{name}.*{message}"):
         read_dataset(write(name, content), "y")
+
+
+def test_an_open_document_sheet(tmp_path, label_sets):
+    cell = '<table:table-cell office:value-type="string" office:string-value="{}"/>'
+    rows = [("size", "tags"), ("1", "a,b"), ("2", "b")]
+    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    with ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr("content.xml", f'<table:table table:name="s">{table}</table:table>')
+    assert label_sets(read_dataset(tmp_path / "a.ods", "tags")) == [["a", "b"], ["b"]]

@@ -18,14 +18,17 @@ from labelgrove.ingest.sheet import Sheet
 def read(
     path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, line_up: bool = False
 ) -> Iterator[Sheet]:
+    # The library cannot find the merged cells of an OpenDocument file.
+    merged = path.suffix.lower() != ".ods"
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheet = _choose_sheet(path, book, options.sheet)
+            sheet = _choose_sheet(path, book, options.sheet, merged)
             rows, (top, left) = sheet.to_python(), sheet.start
+            ranges = sheet.merged_cell_ranges if merged else []
     except (CalamineError, OSError) as error:
         raise DataError(f"{path} cannot be read as a workbook: {error}. Save it again.") from None
     # Cells that are merged down a column show their value in each of the rows.
-    for (first, column), (last, _) in sheet.merged_cell_ranges or []:
+    for (first, column), (last, _) in ranges:
         if first >= top and 0 <= column - left < len(rows[0]):
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
@@ -35,13 +38,12 @@ def read(
         yield replace(part, unit="row")
 
 
-def _choose_sheet(path: Path, book: Any, name: str | None) -> Any:
+def _choose_sheet(path: Path, book: Any, name: str | None, merged: bool) -> Any:
     if name and (found := match_names([name], book.sheet_names)):
         names = [found[name]]
     else:
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    # The library refuses to look for merged cells in an OpenDocument file.
-    loaded = [book.get_sheet_by_name(n, load_merged_cells=path.suffix.lower() != ".ods") for n in names]
+    loaded = [book.get_sheet_by_name(each, load_merged_cells=merged) for each in names]
     filled = [sheet for sheet in loaded if sheet.start is not None]
     if not filled:
         raise DataError(f"{path} is empty.")
