@@ -171,7 +171,7 @@ class HOMER(MultiLabelClassifier, HOMERMethod):
     """A tree of small classifiers over clusters of labels, with `k` children per node.
 
     `cluster_on="labels"` is the paper's algorithm. `hierarchy` maps a child to its parent, each a label's
-    column or a group's name, and replaces clustering. Other parameters as in BinaryRelevance.
+    column or an inner node's name, and replaces clustering. Other parameters as in BinaryRelevance.
     """
 
 

@@ -1,1 +1,1 @@
-"""Stage 6: from the units' outputs to scores and predictions."""
+"""The scorers, which turn what was trained into scores, and the `Model` that turns scores into labels."""

@@ -88,7 +88,7 @@ class Average(Scorer):
             member.check(n_features, n_labels)
 
     def _rest(self, X: sp.csr_array, best: Ranking, count: int) -> Ranking:
-        """The `count` labels that follow `best`, by the members' mean probability, scaled to stay below."""
+        """The next `count` labels by the members' mean probability, scaled to score less than `best`."""
         mean = np.zeros((X.shape[0], len(self.label_rows)))
         rows = np.arange(X.shape[0])[:, None]
         for member, calibration in zip(self.members, self.calibrations, strict=True):
@@ -101,7 +101,7 @@ class Average(Scorer):
 
 
 def _share(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """A member's probabilities. The second term keeps its own order where its calibration is flat."""
+    """A member's probabilities. The small second term breaks ties where the calibration is flat."""
     return np.interp(scores, *calibration) * 0.998 + 0.001 * sigmoid(scores)
 
 
@@ -113,9 +113,9 @@ def evidence(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's likeliest labels (rows x depth), and what is known of each (rows x depth x columns).
 
-    The columns: each member's log-odds, those of the row's best other label, the other labels' total
-    probability, the label's frequency, and a constant. Training rows' `own` labels are taken out of the
-    frequencies, which would otherwise give a rare label away.
+    The columns are each member's log-odds, those of the row's best other label, the other labels' total
+    probability, the label's frequency, and a constant. For training rows, pass their true labels as `own`.
+    These are left out of the frequencies, since a rare label's count would show that the row has it.
     """
     n_rows, depth = rankings[0].labels.shape
     shares = []

@@ -1,4 +1,4 @@
-"""Binary relevance: each label's classifier has the last word."""
+"""The scorer of binary relevance, in which each label is decided by its own classifier alone."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from labelgrove.numeric.bounds import require
 
 @dataclass(frozen=True)
 class Independent(UnitScorer):
-    """Each label is the only one of exactly one slot. The slots may be in any order."""
+    """The plan must give each label one slot of its own. The slots may be in any order."""
 
     def __post_init__(self) -> None:
         plan = self.plan

@@ -1,4 +1,4 @@
-"""A fitted model: a scorer, and the later step that turns its scores into predictions."""
+"""A fitted model: a scorer, and the thresholds and calibration that turn its scores into predictions."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Candidate:
-    """Something that was scored on held-out training rows."""
+    """A row of the report's table `candidates`: what was tried for a choice, and its held-out score."""
 
     choice: str
     candidate: str
@@ -76,13 +76,13 @@ class Model:
         return scores if self.choices.calibration is None else np.interp(scores, *self.choices.calibration)
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, n_train: int, threads: int = 1) -> dict[str, float]:
-        """Every figure about the model, which was fitted on `n_train` rows, and its work on these rows."""
+        """The report's diagnostics on the test rows X and Y. The model was fitted on `n_train` rows."""
         above, below = Counter[str](), Counter[str]()
         for chunk in by_chunk(
             self.scorer, lambda x, rows: self.scorer.diagnose(x, Y[rows], self.threshold), X, threads
         ):
-            above.update({name: parts[0] for name, parts in chunk.items()})
-            below.update({name: parts[1] for name, parts in chunk.items()})
+            above.update({name: fraction[0] for name, fraction in chunk.items()})
+            below.update({name: fraction[1] for name, fraction in chunk.items()})
         figures = {name: above[name] / max(below[name], 1) for name in above} | self.scorer.describe(n_train)
         if self.choices.thresholds is not None:
             figures["threshold"] = float(np.median(self.choices.thresholds))

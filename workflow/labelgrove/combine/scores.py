@@ -1,4 +1,4 @@
-"""Sparse scores, what every method gives, and the best few of them for each row."""
+"""What a scorer must do, and the two forms of its results: sparse scores, and each row's best labels."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ LONG_RANKING = 128  # past this length, sorting a row is quicker than inserting 
 
 
 class Scores(NamedTuple):
-    """Each (row, column) at most once, in any order."""
+    """The entries of a sparse matrix, in any order. No (row, column) occurs twice."""
 
     rows: np.ndarray
     columns: np.ndarray
@@ -40,7 +40,7 @@ class Scores(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """Each is rows x k, best first."""
+    """Each row's best k labels and their scores. Both arrays are rows x k, with the best first."""
 
     labels: np.ndarray
     scores: np.ndarray
@@ -73,7 +73,7 @@ class Ranking(NamedTuple):
         return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def completed(self, filler: float) -> "Ranking":
-        """Where a row has evidence for fewer than k labels, others follow with the score `filler`."""
+        """Fill up the rows that have fewer than k labels with other labels, which score `filler`."""
         _complete(*self, filler)
         return self
 
@@ -82,13 +82,13 @@ class Ranking(NamedTuple):
         return Scores(rows, self.labels.ravel(), self.scores.ravel())
 
     def _best(self, k: int) -> "Ranking":
-        """From rows in any order. As with insertion, the earlier of two equal scores wins."""
+        """Sort each row and keep k labels. As in `_insert`, the earlier of two equal scores wins."""
         order = np.argsort(-self.scores, axis=1, kind="stable")[:, :k]
-        return Ranking(*(np.take_along_axis(part, order, axis=1) for part in self))
+        return Ranking(*(np.take_along_axis(array, order, axis=1) for array in self))
 
 
 class Scorer(ABC):
-    """A trained method. It needs only `chunk_rows` and `top`; the rest has defaults.
+    """A trained method. A subclass must define `chunk_rows` and `top`, and may override the rest.
 
     A whole model's scores run from 0 to 1. Those of a member of an average may have any scale.
     """
@@ -103,15 +103,15 @@ class Scorer(ABC):
         """Each row's best k labels. k may be the number of labels, and the order must hold to the end."""
 
     def above(self, X: sp.csr_array, threshold: float) -> Scores | None:
-        """The labels predicted with a fixed threshold. None means those that `top` scores above it."""
+        """The labels that pass a fixed threshold. Return None to have them picked from `top`'s scores."""
         return None
 
     def diagnose(self, X: sp.csr_array, Y: sp.csr_array, threshold: float) -> dict[str, tuple[float, float]]:
-        """Figures about the model's inside on these rows, each as a numerator and a denominator."""
+        """Diagnostics on these rows, each as (numerator, denominator) so that chunks can be added up."""
         return {}
 
     def describe(self, n_train: int) -> dict[str, float]:
-        """Figures that depend on no test row. The model was fitted on `n_train` rows."""
+        """Diagnostics that need no test row. The model was fitted on `n_train` rows."""
         return {}
 
     def unit_tables(self) -> dict[str, dict[str, np.ndarray]]:
@@ -124,7 +124,7 @@ class Scorer(ABC):
 
 
 def every_pair(n_rows: int, n_units: int) -> tuple[np.ndarray, np.ndarray]:
-    """(rows, units), sorted by unit."""
+    """Every pair of a row and a unit, as the arrays (rows, units), sorted by unit."""
     rows, units = np.arange(n_rows, dtype=np.int32), np.arange(n_units, dtype=np.int32)
     return np.tile(rows, n_units), np.repeat(units, n_rows)
 
@@ -139,7 +139,7 @@ def logit(share: float) -> float:
 
 @compiled
 def _insert(best: np.ndarray, best_values: np.ndarray, row: int, at: int, column: int, value: float) -> None:
-    """Into a row's descending list, pushing out what is in place `at`."""
+    """Insert a value into a row's descending list. The item at position `at` is dropped."""
     while at > 0 and value > best_values[row, at - 1]:
         best[row, at], best_values[row, at] = best[row, at - 1], best_values[row, at - 1]
         at -= 1
@@ -190,11 +190,11 @@ def extend_paths(
     best: np.ndarray,
     best_values: np.ndarray,
 ) -> None:
-    """Take each path one step down a tree, into the ranking of nodes or that of labels."""
+    """Extend each path to its node's children. Inner nodes compete for `beam`, and leaves for `best`."""
     read = 0
     for pair in range(len(rows)):
         row, score = rows[pair], scores[pair]
-        # Most steps are too unlikely to enter a ranking, which shows without an exponential.
+        # Most children are too unlikely to be ranked. Comparing log-odds finds them without calling exp.
         worst = best_values[row, -1]
         too_low = -np.log(max(score / worst - 1, 1e-300)) - 1e-6 if worst > 0 else -np.inf
         for slot in range(slot_ptr[nodes[pair]], slot_ptr[nodes[pair] + 1]):

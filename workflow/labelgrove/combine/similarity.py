@@ -71,7 +71,7 @@ class Neighbours(Scorer):
 
 @dataclass(frozen=True)
 class Profiles(Scorer):
-    """Each label scores the cosine with its profile, which takes only one row to learn."""
+    """A label scores the cosine of the row with its profile. This works for labels with very few rows."""
 
     columns: sp.csr_array  # features x labels
 

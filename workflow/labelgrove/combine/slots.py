@@ -11,7 +11,7 @@ from labelgrove.train.units import Units
 
 
 class Entries(NamedTuple):
-    """One item for each slot of each (row, unit) pair that was asked."""
+    """An entry is one slot of one (row, unit) pair that was asked. `pair` is that pair's position."""
 
     pair: np.ndarray
     rows: np.ndarray
@@ -23,16 +23,17 @@ def entries(plan: Plan, rows: np.ndarray, asked: np.ndarray) -> Entries:
 
 
 def log_odds(units: Units, X: sp.csr_array, rows: np.ndarray, asked: np.ndarray) -> np.ndarray:
-    """Per entry, from units with one output per slot."""
+    """The log-odds of each entry. The units must have one output per slot, and so be no powersets."""
     return np.multiply(units.margins(X, rows, asked), units.sharpness, dtype=np.float64)
 
 
 def votes(
     plan: Plan, units: Units, X: sp.csr_array, rows: np.ndarray, asked: np.ndarray, confidence: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Per entry, from powerset units: is the slot in the best class, and how likely are the classes with it?
+    """Ask label powersets, and return two arrays with an item for each entry.
 
-    The second is left at zero unless `confidence` is set.
+    The first says whether the unit's best class has the slot. The second is the total probability of the
+    classes that have it, and is left at zero unless `confidence` is set.
     """
     layout = plan.slot_ptr, units.output_ptr, units.class_ptr, units.class_slots
     return _votes(units.margins(X, rows, asked), asked, *layout, units.sharpness, confidence)
@@ -81,7 +82,7 @@ def _votes(
             if confidence:
                 total = 0.0
                 for c in range(n_classes):
-                    # The margins are one class against the rest, so each is half of a difference.
+                    # A difference of two one-against-the-rest margins counts the odds twice, so halve it.
                     odds = np.exp(
                         np.float64(margins[read + c] - margins[read + best]) * max(1, sharpness / 2)
                     )

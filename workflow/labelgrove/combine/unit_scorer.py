@@ -1,4 +1,4 @@
-"""What all scorers share that consist of a plan and its trained units."""
+"""The base class of the scorers that consist of a plan and its trained units."""
 
 from dataclasses import dataclass
 

@@ -18,9 +18,9 @@ from labelgrove.tune.calibration import reliability
 def predict_tables(
     model: Model, X: sp.csr_array, truth: Truth, threads: int
 ) -> tuple[dict[str, Table], float]:
-    """Every table of one trial, with the data set's numbers for rows and labels; and the time to predict.
+    """One trial's tables, and the seconds that predicting took. They use the data set's rows and labels.
 
-    A ranking that only the measures need is made outside the timed part.
+    A ranking that only the measures need does not count towards that time.
     """
     timed = clock.timed(model.predict_and_rank, X, threads)
     found, ranking = timed["value"]

@@ -1,1 +1,1 @@
-"""From raw columns to the matrix that learners see, with statistics of the training rows alone."""
+"""Turn raw columns into the matrix that learners see, using statistics of the training rows alone."""

@@ -17,12 +17,12 @@ from labelgrove.numeric.arrays import (
 )
 from labelgrove.numeric.products import product
 
-GROUP_ROWS = 3
+ROWS_PER_MEAN = 3
 FEWEST = 100  # where the rows give fewer means than this, random points make up the number
 _ROWS_AT_ONCE = 2048
-# Squared distances, as shares of the mean one between two rows.
+# Two rows count as repeats, and a mean counts as a row, within these shares of the mean squared distance.
 _REPEAT, _SAME_POINT = 1e-2, 1e-4
-_SAME_DIRECTION = 0.9  # a cosine
+_SAME_DIRECTION = 0.9  # a mean counts as a sparse row if their cosine is at least this
 _UNUSUAL = 0.02  # a value is unusual if at most this share of the rows have it
 
 
@@ -47,7 +47,7 @@ class Landmarks:
         order = random.permutation(X.shape[0])
         if keep_rows:
             return cls(X[np.sort(order[:count])], float(sharpness / spread))
-        means = _unlike_rows(_group_means(X[order[: GROUP_ROWS * count]], spread), X, spread)
+        means = _unlike_rows(_means_of_neighbours(X[order[: ROWS_PER_MEAN * count]], spread), X, spread)
         others = _random_points(X, mean, max(min(count, FEWEST) - means.shape[0], 0), random)
         return cls(join([means, others], axis=0), float(sharpness / spread))
 
@@ -88,26 +88,28 @@ class _Products:
         return self.dots(X) / np.sqrt(np.maximum(np.outer(squared_norms(X), self.norms), 1e-30))
 
 
-def _group_means(X: sp.csr_array, spread: float) -> sp.csr_array:
-    """Each row in turn forms a group with the nearest rows that are still free.
+def _means_of_neighbours(X: sp.csr_array, spread: float) -> sp.csr_array:
+    """Average each row in turn with its nearest rows, using no row twice.
 
     Rows that nearly repeat an earlier one are left out, since their mean would be that row. A feature
-    that only one row of a group has is left out too, since such features spell out a text.
+    that only one of the averaged rows has is left out too, since such features spell out a text.
     """
     distances = _Products(X).squared_distances(X)
     repeats = (distances <= _REPEAT * spread) | _share_most_values(X)
-    free, groups = np.ones(X.shape[0], bool), []
+    free, averaged = np.ones(X.shape[0], bool), []
     for row in range(X.shape[0]):
         if free[row]:
             free[row + 1 :] &= ~repeats[row, row + 1 :]
     for row in range(X.shape[0]):
-        if free[row] and len(others := np.flatnonzero(free)) >= GROUP_ROWS:
-            groups.append(others[np.argpartition(distances[row, others], GROUP_ROWS - 1)[:GROUP_ROWS]])
-            free[groups[-1]] = False
-    rows = np.array(groups, np.int32).ravel()
-    members = from_pairs(np.arange(len(rows)) // GROUP_ROWS, rows, (len(groups), X.shape[0]))
+        if free[row] and len(others := np.flatnonzero(free)) >= ROWS_PER_MEAN:
+            averaged.append(
+                others[np.argpartition(distances[row, others], ROWS_PER_MEAN - 1)[:ROWS_PER_MEAN]]
+            )
+            free[averaged[-1]] = False
+    rows = np.array(averaged, np.int32).ravel()
+    members = from_pairs(np.arange(len(rows)) // ROWS_PER_MEAN, rows, (len(averaged), X.shape[0]))
     shared = members @ with_values(X, np.ones_like(X.data)) >= 2
-    return canonical((members @ X).multiply(shared) / GROUP_ROWS, np.float32)
+    return canonical((members @ X).multiply(shared) / ROWS_PER_MEAN, np.float32)
 
 
 def _share_most_values(X: sp.csr_array) -> np.ndarray:
@@ -123,7 +125,7 @@ def _share_most_values(X: sp.csr_array) -> np.ndarray:
 
 
 def _unlike_rows(means: sp.csr_array, X: sp.csr_array, spread: float) -> sp.csr_array:
-    """Without the means that happen to be a row, or whose few features are nearly all of a sparse row."""
+    """Drop the means that happen to be a row, or whose few features are nearly all of a sparse row."""
     products, keep = _Products(means), np.diff(means.indptr) > 0
     for start in range(0, X.shape[0], _ROWS_AT_ONCE):
         rows = X[start : start + _ROWS_AT_ONCE]
@@ -143,5 +145,5 @@ def _random_points(
     # If all rows are the same, the draws must still differ from them.
     deviation = np.sqrt(variance[columns].clip(0)) if variance.max() > 1e-9 else 1 + np.abs(mean[columns])
     values = random.normal(mean[columns], deviation, (count, len(columns)))
-    places = np.repeat(np.arange(count), len(columns)), np.tile(columns, count)
-    return from_pairs(*places, (count, X.shape[1]), values.ravel().astype(np.float32))
+    cells = np.repeat(np.arange(count), len(columns)), np.tile(columns, count)
+    return from_pairs(*cells, (count, X.shape[1]), values.ravel().astype(np.float32))

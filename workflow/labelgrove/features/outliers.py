@@ -59,7 +59,7 @@ class Outliers:
 
 
 def _quantiles(X: sp.csr_array, shares: list[float]) -> list[np.ndarray]:
-    """Zeros count as half of a column at most, so that a sparse column's usual values are no outliers."""
+    """Each column's quantiles. Zeros fill half of it at most, so that sparse values are no outliers."""
     stored, known = np.bincount(X.indices, minlength=X.shape[1]), ~np.isnan(X.data)
     zeros = np.minimum(X.shape[0] - stored, stored + 1)
     columns = np.append(X.indices[known], np.repeat(np.arange(X.shape[1]), zeros))

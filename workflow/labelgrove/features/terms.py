@@ -12,7 +12,7 @@ from labelgrove.numeric.arrays import canonical, from_rows
 # A word, or one emoji, ! or ?. Scripts without spaces give a token for each character.
 TOKEN = rf"[\w--[{UNSPACED}\u{{fe0f}}\u{{200d}}]]+|[!?\p{{Extended_Pictographic}}{UNSPACED}]"
 RUN_LENGTH = 4
-# Texts are split this many at a time, since a piece of text takes four times the memory of its code.
+# Texts are split this many at a time, since a token takes four times the memory of its number.
 SLICE_ROWS = 20_000
 
 
@@ -77,10 +77,10 @@ def _encode(column: pl.Series, separator: str | None) -> Tokens:
         counts.append(lists.list.len().to_numpy().astype(np.int32))
     coded = pl.concat(items)
     codes = coded.to_physical().to_numpy()
-    # One place at which each code occurs gives its spelling.
-    place = np.zeros(int(codes.max()) + 1 if len(codes) else 0, np.int64)
-    place[codes] = np.arange(len(codes))
-    return Tokens(codes, np.concatenate(counts), coded.gather(place).cast(pl.String))
+    # Each code's spelling is read from one of the positions where it occurs.
+    position = np.zeros(int(codes.max()) + 1 if len(codes) else 0, np.int64)
+    position[codes] = np.arange(len(codes))
+    return Tokens(codes, np.concatenate(counts), coded.gather(position).cast(pl.String))
 
 
 def _starts(counts: np.ndarray) -> np.ndarray:

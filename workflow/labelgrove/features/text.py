@@ -14,7 +14,7 @@ from labelgrove.numeric.arrays import from_pairs, join
 
 # The length of each kind's vector, before the row as a whole gets length 1.
 WEIGHTS = {"words": 1.0, "pairs": 0.7, "characters": 1.0}
-# In fewer rows than this, a term that occurs once is a good part of what there is to learn from.
+# With fewer rows than this, even the terms that occur in one row are kept, since there is little else.
 FEW_ROWS = 1000
 
 
@@ -32,9 +32,11 @@ class Vocabulary:
 
     def vectors(self, counts: sp.csr_array, terms: pl.Series) -> sp.csr_array:
         """TF-IDF over this vocabulary, from counts of any `terms`."""
-        place = self._series.search_sorted(terms).to_numpy().clip(max=max(len(self.terms) - 1, 0))
-        known = (self._series.gather(place) == terms).arg_true().to_numpy() if self.terms else place[:0]
-        return self.scaler.transform(counts @ from_pairs(known, place[known], (len(terms), len(self.terms))))
+        position = self._series.search_sorted(terms).to_numpy().clip(max=max(len(self.terms) - 1, 0))
+        known = (self._series.gather(position) == terms).arg_true().to_numpy() if self.terms else position[:0]
+        return self.scaler.transform(
+            counts @ from_pairs(known, position[known], (len(terms), len(self.terms)))
+        )
 
 
 @dataclass(frozen=True, eq=False)

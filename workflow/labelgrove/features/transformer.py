@@ -1,4 +1,4 @@
-"""Turn raw features into the matrix that the learners see, with statistics of the training rows alone."""
+"""Put a data set's numbers, categories and texts together into one matrix."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -25,7 +25,7 @@ class FeatureTransformer:
     """Its output has the scaled numbers, then a column for each category, then one for each term."""
 
     schema: Schema
-    # What stands in for a missing number: its column's mean, with outliers tamed.
+    # A missing number is replaced by its column's mean, which is taken after outliers are tamed.
     means: np.ndarray
     scaler: Scaler
     number_weight: float

@@ -1,1 +1,1 @@
-"""Stage 1: any input format to typed columns and sparse label tables."""
+"""Read any input format into typed columns and sparse label tables."""

@@ -1,1 +1,1 @@
-"""Stage 4: which rows each unit learns from, as joins of the plan with the label table."""
+"""Find the rows that each unit learns from, by joining the plan with the label table."""

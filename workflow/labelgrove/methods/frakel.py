@@ -1,7 +1,7 @@
 """Fast RAkEL: Algorithm 1 of Kimura, Kudo, Sun and Koujaku (2016), in its order and with its line numbers.
 
-Member m is unit m of the plan, and each of its labels is one of its slots. `UnitMethod.scorer_steps` calls
-the four functions below in turn. What the paper does not have is in combine/voting.py and other_routers.py.
+Member m is unit m of the plan, and each of its labels is one of its slots. A fit calls the four
+functions below in turn. What the paper does not have is in combine/voting.py and other_routers.py.
 """
 
 from dataclasses import dataclass
@@ -77,6 +77,8 @@ class RidgeRouter(Router):
 
 
 class Voting(Ensemble):
+    """Its `plan` holds the labelsets L^(m), and its `units` are the classifiers f^(m)."""
+
     def above(self, X: sp.csr_array, threshold: float) -> Scores:
         """ŷ: the labels that get more than the share `threshold` of the votes. A majority is 0.5."""
         selected = self.select(X, self.beta)

@@ -82,6 +82,8 @@ def assemble(method: HOMERMethod, plan: Plan, h: Units, router: None) -> "Traver
 
 
 class Traversal(LabelTree):
+    """Its `plan` is the tree, and its `units` are the classifiers h_n."""
+
     def above(self, X: sp.csr_array, threshold: float) -> Scores:
         """The union of the leaves that x reaches, if any. Each scores as the weakest step on its path."""
         rows, labels, log_odds = Scores.join([reached for _, reached in self.walk(X, threshold)])

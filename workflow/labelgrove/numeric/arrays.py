@@ -89,10 +89,10 @@ def from_rows(counts: np.ndarray, columns: np.ndarray, values: np.ndarray, width
 def from_pairs(
     rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int], values: Any = None
 ) -> sp.csr_array:
-    """The matrix with `values` at the given places. By default it has True, however often a place recurs."""
+    """The matrix with `values` in the given cells. By default they are True, even if listed twice."""
     values = np.ones(len(rows), bool) if values is None else values
-    places = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
-    return sp.csr_array((values, places), shape=shape)
+    cells = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    return sp.csr_array((values, cells), shape=shape)
 
 
 def join(parts: Sequence[sp.csr_array], axis: int) -> sp.csr_array:
@@ -103,12 +103,12 @@ def join(parts: Sequence[sp.csr_array], axis: int) -> sp.csr_array:
 
 
 def mostly_zero(X: sp.csr_array) -> bool:
-    """Is the sparse product quicker than BLAS?"""
+    """Is X so sparse that a sparse product is quicker than a dense one?"""
     return 5 * X.nnz < X.shape[0] * X.shape[1]
 
 
 def unpack(X: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A CSR matrix's arrays for compiled code. Unsigned indices spare it the test for negative ones."""
+    """A CSR matrix's arrays for compiled functions, which are quicker with unsigned indices."""
     return X.indptr.view(np.uint32), X.indices.view(np.uint32), X.data
 
 
@@ -129,5 +129,5 @@ def owners(pointers: np.ndarray) -> np.ndarray:
 
 
 def squared_norms(X: sp.csr_array) -> np.ndarray:
-    """Of each row."""
+    """The squared length of each row."""
     return sp.csr_array((np.square(X.data, dtype=np.float64), X.indices, X.indptr), X.shape).sum(axis=1)

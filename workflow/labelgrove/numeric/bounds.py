@@ -23,7 +23,7 @@ def cuts(pointers: np.ndarray, count: int, total: int) -> Any:
 
 
 def each_below(indices: np.ndarray, pointers: np.ndarray, room: np.ndarray) -> Any:
-    """Does each list that `pointers` cuts from `indices` stay within the matching list of `room`?"""
+    """Is each item of list i, which `pointers` cuts from `indices`, below room[i + 1] - room[i]?"""
     filled = np.flatnonzero(np.diff(pointers))
     largest = np.maximum.reduceat(indices, pointers[filled])
     return all_below(indices, room[-1]) and (largest < np.diff(room)[filled]).all()

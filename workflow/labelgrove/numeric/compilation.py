@@ -29,7 +29,7 @@ def _cache_folder() -> Path | None:
     cpu = numba.config.CPU_NAME or get_host_cpu_name() + get_host_cpu_features().flatten()
     shared_source = Path(__file__).read_bytes() + Path(__file__).with_name("lanes.py").read_bytes()
     name = hashlib.sha256(f"{cpu} {numba.__version__}".encode() + shared_source).hexdigest()[:16]
-    folder = Path(numba.config.CACHE_DIR or user_cache_path("labelgrove")) / f"kernels-{name}"
+    folder = Path(numba.config.CACHE_DIR or user_cache_path("labelgrove")) / f"compiled-{name}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:
@@ -38,7 +38,7 @@ def _cache_folder() -> Path | None:
 
 
 class _Locator(UserWideCacheLocator):
-    """Files are placed by their source's hash, so that all installs and versions can share the folder."""
+    """Subfolders are named by the source's hash, so that all installs and versions can share the cache."""
 
     def get_cache_path(self) -> str:
         return f"{_cache_folder()}/{hashlib.sha256(Path(self._py_file).read_bytes()).hexdigest()[:16]}"

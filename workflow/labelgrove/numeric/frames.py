@@ -34,8 +34,8 @@ def labels_in_order(Y: Any, fitted: list[str] | None) -> sp.csr_array:
     if fitted is None or given is None or given == fitted:
         return labels
     if sorted(given) == sorted(set(fitted)) == sorted(fitted):
-        place = {name: column for column, name in enumerate(given)}
-        return as_labels(labels[:, [place[name] for name in fitted]])
+        position = {name: column for column, name in enumerate(given)}
+        return as_labels(labels[:, [position[name] for name in fitted]])
     if [str(column) for column in range(len(fitted))] in (given, fitted):  # pandas numbers unnamed columns
         return labels
     differing = sorted(set(given) ^ set(fitted))[:5] or "those that occur twice"

@@ -38,5 +38,5 @@ def _libraries() -> Any:
 
 
 def serial_blas() -> AbstractContextManager[Any]:
-    """BLAS rounds differently for each number of threads, so it gets one."""
+    """Limit BLAS to one thread, since its rounding depends on the number of threads."""
     return _libraries().limit(limits=1, user_api="blas")

@@ -1,1 +1,1 @@
-"""Stage 3: which labels each unit has."""
+"""Plans, which say which labels each unit has: blocks of labels, random labelsets, or a tree."""

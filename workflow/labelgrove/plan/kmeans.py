@@ -1,7 +1,7 @@
 """Balanced k-means: Figure 2 of Tsoumakas, Katakis and Vlahavas (2008).
 
-Three repairs to the figure: the first centres are distinct labels, the clusters are emptied at each
-iteration, and clusters that end empty are dropped.
+It departs from the figure in three ways: the first centres are distinct labels, the clusters are emptied at
+each iteration, and clusters that end empty are dropped.
 """
 
 import math
@@ -104,7 +104,7 @@ def _pop_furthest(heap: np.ndarray, last: int, distance: np.ndarray) -> int:
 def _distances(
     ptr: np.ndarray, point: np.ndarray, value: np.ndarray, cluster: np.ndarray, k: int, cosine: bool
 ) -> np.ndarray:
-    """From each point to each cluster's mean. The means are built one column at a time and never stored."""
+    """The squared distance of each point to each cluster's mean. The means are never stored whole."""
     result, own_square = np.zeros((len(cluster), k)), np.zeros(len(cluster))
     total, total_square = np.zeros(k), np.zeros(k)
     for column in range(len(ptr) - 1):

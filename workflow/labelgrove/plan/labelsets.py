@@ -19,7 +19,7 @@ def disjoint_labelsets(n_labels: int, size: int, seed: int) -> Plan:
 
 
 def _draws(n_labels: int, size: int, seed: int) -> Iterator[np.ndarray]:
-    """First a cover of all labels, then independent draws."""
+    """Yield labelsets for ever. The first ones cover all labels, and the rest are drawn independently."""
     rng = np.random.default_rng(seed)
     yield from np.resize(rng.permutation(n_labels), (math.ceil(n_labels / size), size))
     while True:
@@ -27,7 +27,7 @@ def _draws(n_labels: int, size: int, seed: int) -> Iterator[np.ndarray]:
 
 
 def random_labelsets(n_labels: int, size: int, count: int | None, seed: int) -> Plan:
-    """`count` distinct labelsets, by default two per label. Those for a smaller count are a prefix."""
+    """`count` distinct labelsets, by default two per label. A larger count only adds to the end."""
     size = min(size, n_labels)
     existing = math.comb(n_labels, size)
     if count is not None and count > existing:

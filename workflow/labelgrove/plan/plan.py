@@ -48,7 +48,7 @@ class Plan:
         return np.diff(self.label_ptr[self.slot_ptr])
 
     def table(self) -> dict[str, np.ndarray]:
-        """unit_labels(unit, slot, label), with slots numbered within their unit."""
+        """The columns of the table unit_labels(unit, slot, label). Each unit numbers its slots from 0."""
         slot = owners(self.label_ptr)
         unit = owners(self.slot_ptr)[slot]
         return {"unit": unit, "slot": (slot - self.slot_ptr[unit]).astype(np.int32), "label": self.labels}

@@ -8,7 +8,7 @@ from labelgrove.numeric.arrays import from_pairs, owners, squared_norms, unpack,
 from labelgrove.numeric.compilation import compiled
 from labelgrove.numeric.threads import map_threads
 
-KEPT = 64  # the largest features of a profile carry its direction, and bound the cost of clustering
+KEPT = 64  # a profile keeps only this many of its largest features, which makes clustering cheap
 FEW_ROWS, KEYWORDS = 5, 8  # in a saved model, a label with fewer distinct rows has only this many features
 _CLOSEST = 0.75  # the largest cosine that those features may have with one of the label's rows
 _LABELS_PER_PIECE = 1024
@@ -28,7 +28,7 @@ def label_profiles(X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> sp.csr
 
 
 def discreet_profiles(X: sp.csr_array, Y: sp.csr_array) -> sp.csr_array:
-    """Profiles that are fit to be saved: none gives a row away.
+    """Profiles that a saved model may hold, since none of them reveals a training row.
 
     A repeated row counts once. The sum of a few rows would spell them out, so a label with few rows keeps
     only its largest features, and fewer of them if they make up most of a short row.
@@ -42,13 +42,13 @@ def discreet_profiles(X: sp.csr_array, Y: sp.csr_array) -> sp.csr_array:
     profiles = label_profiles(X, from_pairs(rows, labels, Y.shape))
 
     rare, owner = np.bincount(labels, minlength=Y.shape[1]) < FEW_ROWS, owners(profiles.indptr)
-    place = np.empty(profiles.nnz, int)  # of each feature in its profile, largest first
-    place[np.lexsort((-np.abs(profiles.data), owner))] = np.arange(profiles.nnz) - profiles.indptr[owner]
+    rank = np.empty(profiles.nnz, int)  # 0 for each profile's largest feature, 1 for the next, and so on
+    rank[np.lexsort((-np.abs(profiles.data), owner))] = np.arange(profiles.nnz) - profiles.indptr[owner]
     counts = np.minimum(np.diff(profiles.indptr), np.where(rare, KEYWORDS, KEPT))
     rows, labels = rows[rare[labels]], labels[rare[labels]]
     while True:
         counts[rare & (counts == 1)] = 0  # a single word may be the whole of any row
-        cut = unit_rows(with_values(profiles, profiles.data * (place < counts[owner])))
+        cut = unit_rows(with_values(profiles, profiles.data * (rank < counts[owner])))
         too_close = cut[labels].multiply(X[rows]).sum(axis=1) > _CLOSEST * norms[rows]
         if not too_close.any():
             return cut

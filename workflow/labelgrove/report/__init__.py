@@ -1,1 +1,1 @@
-"""Stage 8: one results database, one HTML page."""
+"""Collect all results in one database, and show them on one HTML page."""

@@ -1,1 +1,1 @@
-"""Stage 5: fit units from their rows and targets."""
+"""The learners, which fit units to their rows and targets, and the other models that `auto` can fit."""

@@ -20,7 +20,7 @@ class NaiveBayes:
         self.moments = with_squares(X) if self.squares else X.astype(np.float64)
 
     def fit(self, unit: Problems, powerset: bool) -> Weights:
-        """Each output's log-odds against the unit's other rows; in a powerset, its joint log-likelihood."""
+        """The weights give each output's log-odds, or in a label powerset each class's log-likelihood."""
         rows, counts = self.moments[unit.rows], np.diff(unit.ptr)
         n_rows, totals = rows.shape[0], rows.sum(axis=0)[None]
         smoothing = 1e-9 * self._gaussian(totals, max(n_rows, 1))[1].max(initial=0) or 1e-9

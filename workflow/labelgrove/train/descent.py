@@ -61,7 +61,7 @@ def descend(
 
 
 def _aligned_zeros(height: int, width: int) -> np.ndarray:
-    """No row straddles more cache lines than it must."""
+    """Zeros that start on a 64-byte boundary, so that reading a row touches the fewest cache lines."""
     memory = np.zeros(height * width + 16, np.float32)
     start = -memory.ctypes.data % 64 // 4
     return memory[start : start + height * width].reshape(height, width)
@@ -85,7 +85,7 @@ def _make_design(
     rows: np.ndarray,
     C: float,
 ) -> tuple[np.ndarray, ...]:
-    number = np.zeros(n_features, np.uint32)  # first the feature's count, then its column
+    number = np.zeros(n_features, np.uint32)  # it holds each feature's count, and later its column
     n_values = len(rows)
     for row in rows:
         n_values += x_ptr[row + 1] - x_ptr[row]
@@ -143,7 +143,7 @@ def _mark_positives(dual: np.ndarray, position: np.ndarray, ptr: np.ndarray, pos
 def _dot(
     columns: np.ndarray, values: np.ndarray, start: int, stop: int, weights: np.ndarray, zero: Any
 ) -> Any:
-    """Two running sums, so that each addition need not wait for the last."""
+    """A sparse row times the weights. It keeps two sums, so that no addition waits for the last."""
     even, odd, p, one = zero, zero, np.uint64(start), np.uint64(1)
     while p + one < stop:
         even = fma(values[p], load(weights, columns[p], zero), even)
@@ -158,7 +158,7 @@ def _dot(
 def _row_terms(margin: Any, alpha: Any, C: float, logistic: bool) -> tuple[Any, Any, Any]:
     """A row's loss, its share of the duality gap, and the dual variable that its margin calls for.
 
-    For the logistic loss the first is a lower and the second an upper bound, which need no logarithm.
+    To avoid logarithms, the logistic loss gives a lower bound of the first and an upper bound of the second.
     """
     if logistic:
         t = where_above(margin, 30.0, 30.0, where_above(margin, -30.0, margin, -30.0)) * (1 / 128)
@@ -220,7 +220,7 @@ def _descend(
             penalty = fma(weight * weight, 0.5 * slack[j], penalty)
             pull_gap = fma(pull * pull, 0.5 / slack[j], pull_gap)
 
-        # The sums above were taken on the move. Where they look good, measure the gap at rest.
+        # The weights changed while these sums were taken. If the gap looks small, measure it exactly.
         due = epoch >= 4 and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
         hopeful = where_above(TOLERANCE * (loss + penalty), fma(gap, 0.3, pull_gap), running, 0.0)
         if due and any_nonzero(hopeful):
@@ -239,7 +239,7 @@ def _descend(
                 if not any_nonzero(running):
                     break
 
-        # Keep the two parts of the gap in balance, and move the centre a little past the weights.
+        # Adapt the stiffness to balance the rows' gap with the pull's. Move the centre just past the weights.
         adapted = stiffness * where_above(gap, 2.0 * pull_gap, 1.3, 1 / 1.3) if epoch else stiffness
         adapted = where_above(adapted, 1.0, adapted, 1.0)
         step = 1.0 / adapted

@@ -16,7 +16,10 @@ from labelgrove.train.weights import CERTAIN
 
 @dataclass(frozen=True)
 class Estimators:
-    """For each unit, one estimator per slot or one for all its classes. A constant margin stands for none."""
+    """For each unit, one estimator per slot, or one for all the classes of its label powerset.
+
+    Where all training rows had the same target, a constant margin is kept instead of an estimator.
+    """
 
     fitted: list[list[Any]]
     powerset: bool
@@ -31,7 +34,7 @@ class Estimators:
         adjusted = {}
         for name, value in prototype.get_params().items():
             if name.endswith("n_neighbors"):
-                adjusted[name] = min(value, len(unit.rows))  # rare labels make tiny units
+                adjusted[name] = min(value, len(unit.rows))  # a unit of rare labels has very few rows
             elif name.endswith("decision_function_shape"):
                 adjusted[name] = "ovr"  # one margin per class, not per pair; an SVC predicts the same
 

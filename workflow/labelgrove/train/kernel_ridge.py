@@ -16,7 +16,7 @@ MOST_MEANS = 1000  # more landmarks than this gain little unless they are the ro
 
 
 class KernelRidge:
-    """Fits for several kernel widths and penalties, which share what work they can.
+    """Fits for several kernel widths and penalties, which reuse each other's landmarks and equations.
 
     `folds` lists (kept rows, held-out rows). A fold's landmarks and weights come from its kept rows alone,
     since a mean that includes a held-out row would serve that row better than a new one.

@@ -1,4 +1,4 @@
-"""Which base learner trains the units. The config is checked against this, so imports stay light."""
+"""Which base learner trains the units. The Snakefile imports this, so it loads no numerical library."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Learner:
     kind: Any  # one of BUILT_IN, the import path of an estimator class, or an estimator
     params: dict[str, Any] | None = None
     C: float = 1.0
-    prune: float | None = None  # None: only where the weights would be large
+    prune: float | None = None  # None prunes only a model that would otherwise be large
     seed: int = 0
 
     @property

@@ -18,7 +18,7 @@ def check_classes(n_classes: int) -> None:
 
 
 def ridge_is_cheap(n_features: int, n_members: int) -> bool:
-    """The number of rows has no say, so that inner folds get the same kind of router as the whole."""
+    """This ignores the number of rows, so that inner folds get the same router as the final model."""
     return n_features <= 5000 and n_features * n_members <= 2**26
 
 

@@ -34,7 +34,7 @@ class Network(Scorer):
 
     @classmethod
     def fit(cls, X: sp.csr_array, Y: sp.csr_array, seed: int) -> "Network":
-        """Minimise the logistic loss by Adam, in batches of rows."""
+        """Minimise the logistic loss by Adam, in minibatches."""
         random, (n_rows, n_features), n_labels = np.random.default_rng(seed), X.shape, Y.shape[1]
         share = (np.bincount(Y.indices, minlength=n_labels) + 0.5) / (n_rows + 1)
         start = (
@@ -65,7 +65,7 @@ class Network(Scorer):
         return max(1, CELLS_AT_ONCE // max(self.second.shape))
 
     def top(self, X: sp.csr_array, k: int) -> Ranking:
-        # In float64, the way in which BLAS splits a batch of rows does not show in the scores.
+        # In float64, the way in which BLAS splits the rows does not show in the scores.
         hidden = np.maximum(X @ self.first + self.first_bias, 0, dtype=np.float64)
         labels, log_odds = Ranking.of_dense((hidden @ self.second + self.second_bias).astype(np.float32), k)
         return Ranking(labels, sigmoid(log_odds))
@@ -76,7 +76,7 @@ class Network(Scorer):
         require(shapes == [(n_features, hidden), (hidden,), (hidden, n_labels), (n_labels,)], "network")
 
     def _gradients(self, rows: Any, truth: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
-        """Of the loss on one batch, in the order of the fields."""
+        """The gradients of the loss on one minibatch, in the order of the fields."""
         hidden = rows @ self.first + self.first_bias
         slope = (hidden > 0) * _dropout(hidden.shape, KEPT_HIDDEN, random)
         hidden *= slope

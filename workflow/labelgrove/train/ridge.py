@@ -38,7 +38,7 @@ def fit_ridge(
             gram, along_mean = _gram(by_feature, X), X @ mean
             gram -= along_mean[:, None] - mean @ mean
             gram -= along_mean
-        # The second term outweighs rounding where features are huge and collinear.
+        # The tiny extra terms keep the matrix positive definite where features are huge and collinear.
         np.fill_diagonal(
             gram, gram.diagonal() + alpha + 1e-13 * n_rows * (mean**2 if primal else mean @ mean)
         )
@@ -49,7 +49,7 @@ def fit_ridge(
 
 
 def _gram(A: sp.csr_array, transposed: sp.csr_array) -> np.ndarray:
-    """A'A, right in its lower triangle."""
+    """The product A'A. Only its lower triangle is sure to be filled in."""
     if mostly_zero(A):
         return product(transposed, A, lower_only=True)
     pieces = (

@@ -1,4 +1,4 @@
-"""What units learn, and how that becomes yes/no problems."""
+"""Turn the rows that are positive for each slot into the yes/no problems that a learner solves."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Problems(NamedTuple):
 
 @dataclass(frozen=True)
 class Targets:
-    """All that a run of units needs to know of the labels."""
+    """All that training needs to know of the labels, for all units or for one batch of them."""
 
     slot_ptr: np.ndarray  # as in Plan
     slot_rows: sp.csr_array  # slots x rows
@@ -86,25 +86,29 @@ def _renumber(items: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
 @compiled
 def _powerset(ptr: np.ndarray, positives: np.ndarray, n_rows: int) -> tuple[np.ndarray, ...]:
     """Give rows with the same slots the same class, in order of first appearance."""
-    # All rows start in one group, and each slot splits every group that it touches.
-    group = np.zeros(n_rows, np.int64)
+    # All rows start in one subset. Each slot then splits every subset into its own rows and the others.
+    subset = np.zeros(n_rows, np.int64)
     parent = np.zeros(len(positives) + 1, np.int64)
     added_slot = np.zeros(len(positives) + 1, np.int32)
     split_into = np.zeros(len(positives) + 1, np.int64)
-    n_groups = 1
+    n_subsets = 1
     for slot in range(len(ptr) - 1):
-        first_new = n_groups
+        first_new = n_subsets
         for row in positives[ptr[slot] : ptr[slot + 1]]:
-            if split_into[group[row]] < first_new:
-                split_into[group[row]], parent[n_groups], added_slot[n_groups] = n_groups, group[row], slot
-                n_groups += 1
-            group[row] = split_into[group[row]]
+            if split_into[subset[row]] < first_new:
+                split_into[subset[row]], parent[n_subsets], added_slot[n_subsets] = (
+                    n_subsets,
+                    subset[row],
+                    slot,
+                )
+                n_subsets += 1
+            subset[row] = split_into[subset[row]]
 
-    number = np.zeros(n_groups, np.int64)  # of the group's class, from 1
+    number = np.zeros(n_subsets, np.int64)  # of the subset's class, from 1
     row_ptr, class_ptr = np.zeros(n_rows + 2, np.int64), np.zeros(n_rows + 1, np.int64)
     class_slots = np.empty(len(positives), np.int32)
     n_classes = n_slots = 0
-    for own in group:
+    for own in subset:
         if number[own] == 0:
             n_classes += 1
             number[own] = n_classes
@@ -119,8 +123,8 @@ def _powerset(ptr: np.ndarray, positives: np.ndarray, n_rows: int) -> tuple[np.n
         row_ptr[c + 2] += row_ptr[c + 1]
     class_rows = np.empty(n_rows, np.int32)
     for row in range(n_rows):
-        class_rows[row_ptr[number[group[row]]]] = row
-        row_ptr[number[group[row]]] += 1
+        class_rows[row_ptr[number[subset[row]]]] = row
+        row_ptr[number[subset[row]]] += 1
     return (
         row_ptr[: n_classes + 1].copy(),
         class_rows,

@@ -1,4 +1,4 @@
-"""Train a run of units. A unit's result depends on its own rows and targets alone."""
+"""Train a batch of units. A unit's result depends on its own rows and targets alone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -27,11 +27,11 @@ class Units:
     """Trained units. Unit u has the outputs `output_ptr[u]:output_ptr[u + 1]`."""
 
     models: Weights | Estimators
-    sharpness: float  # times a margin gives rough log-odds
+    sharpness: float  # a margin multiplied by this is roughly log-odds
     powerset: bool
-    n_rows: np.ndarray  # that each unit learned from
+    n_rows: np.ndarray  # how many rows each unit learned from
     output_ptr: np.ndarray
-    class_ptr: np.ndarray  # as in Problems, through all units
+    class_ptr: np.ndarray  # as in `Problems`, but with the classes of all units end to end
     class_slots: np.ndarray
 
     @classmethod
@@ -69,8 +69,8 @@ class Units:
 def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: int = 1) -> Units:
     fit = _fitter(X, learner, targets)
 
-    def train(group: Sequence[int], threads: int = 1) -> list[tuple[Any, ...]]:
-        units = [targets.problems(unit) for unit in group]
+    def train(numbers: Sequence[int], threads: int = 1) -> list[tuple[Any, ...]]:
+        units = [targets.problems(unit) for unit in numbers]
         check_classes(max(len(unit.ptr) - 1 for unit in units))
         return [
             (model, len(unit.rows), len(unit.ptr) - 1, unit.class_ptr, unit.class_slots)
@@ -79,12 +79,13 @@ def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: in
 
     # Units that learn from all rows come first, and share one pass over them. The others share nothing.
     shared = int(targets.all_rows.sum())
-    step = max(1, 2**26 // X.shape[0]) if targets.powerset else max(shared, 1)  # classes list every row
+    # A powerset's classes list every row, so only a limited number of them are held in memory at once.
+    step = max(1, 2**26 // X.shape[0]) if targets.powerset else max(shared, 1)
     with serial_blas():
         done = [train(range(start, min(start + step, shared)), threads) for start in range(0, shared, step)]
         done += map_threads(train, [[unit] for unit in range(shared, targets.n_units)], threads)
     models, n_rows, n_outputs, class_ptr, class_slots = zip(
-        *(unit for group in done for unit in group), strict=True
+        *(unit for trained in done for unit in trained), strict=True
     )
     return Units(
         models[0].join(models),

@@ -1,1 +1,1 @@
-"""Choices made on held-out training rows: beta, thresholds and calibration."""
+"""Choose beta, thresholds, calibrations and an average's weights on held-out training rows."""

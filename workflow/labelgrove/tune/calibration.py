@@ -1,4 +1,4 @@
-"""From scores to probabilities, by isotonic regression on held-out rankings."""
+"""Turn scores into probabilities, by isotonic regression on held-out rankings."""
 
 import numpy as np
 import scipy.sparse as sp
@@ -15,7 +15,7 @@ def calibrate(ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
     from scipy.optimize import isotonic_regression
 
     rows, labels, scores = ranking.flat()
-    # Most scores are near zero and few matter, so the bins widen from the top down.
+    # The few high scores matter most, so the bins are narrow at the top and widen towards zero.
     ranks = np.geomspace(1, 1 + len(scores) / _SMALLEST_BIN, _BINS).astype(int) * _SMALLEST_BIN
     edges = np.unique(np.sort(scores)[-ranks[ranks < len(scores)]])
     bins = np.searchsorted(edges, scores, side="right")
@@ -28,7 +28,7 @@ def calibrate(ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
 
 
 def _rising(knots: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """Extend a calibration so that it rises all the way from 0 to 1, and so ties no two scores.
+    """Extend a calibration to all scores from 0 to 1. It rises strictly, so it keeps a ranking's order.
 
     Under the lowest knot, where most of a long ranking lies, it falls a little for each power of ten.
     """

@@ -11,7 +11,7 @@ from labelgrove.numeric.compilation import compiled
 
 @dataclass
 class Counts:
-    """Add-up-able outcomes of predictions; leading axes, if any, are alternatives."""
+    """The counts that F1 needs, which add up over chunks of rows. A leading axis may run over thresholds."""
 
     hits: np.ndarray  # per label
     predicted: np.ndarray
@@ -30,7 +30,7 @@ class Counts:
         return Counts(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     def score(self, metric: str) -> np.ndarray:
-        """A ranking metric needs no threshold, so for one this is micro-F1."""
+        """The value of `metric`. Counts cannot give precision_at_k, so micro-F1 stands in for it."""
         if metric == "macro_f1":
             return f1(self.hits, self.predicted, self.true).mean(axis=-1)
         if metric == "example_f1":
@@ -48,7 +48,7 @@ def precision_at(k: int, ranking: Ranking, Y: sp.csr_array) -> float:
 
 
 def middle_of_best(scores: np.ndarray) -> int:
-    """Of equally good neighbours on a grid, the middle one is the safest."""
+    """The position of the best score. Among ties it takes the middle one, which is the safest."""
     best = np.flatnonzero(scores >= scores.max() - 1e-12)
     return int(best[len(best) // 2])
 

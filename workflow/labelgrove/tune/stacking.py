@@ -10,7 +10,7 @@ _PENALTY = 10.0
 
 
 def fit_weights(labels: np.ndarray, columns: np.ndarray, Y: sp.csr_array, n_members: int) -> np.ndarray:
-    """The penalty pulls towards the members' plain average, which so prevails on few rows."""
+    """The penalty pulls towards equal weights, so with few rows the result is near a plain average."""
     rows, flat_labels, _ = Ranking(labels, labels).flat()
     y, A = is_true(rows, flat_labels, Y), columns.reshape(-1, columns.shape[-1])
     plain = (np.arange(A.shape[1]) < n_members) / n_members

@@ -10,13 +10,13 @@ from labelgrove.combine.scores import Ranking
 from labelgrove.tune.objective import Counts, f1, is_true, middle_of_best
 
 _STEPS = 96
-# A label's own curve counts as much as that of labels of its frequency when it has this many rows.
+# With this many rows, a label's own results count as much as those of the labels that are about as frequent.
 _OWN_EVIDENCE = 20
 _SMOOTHING = np.array([1, 2, 3, 4, 3, 2, 1]) / 16
 
 
 def thresholds_for(method: Any, ranking: Ranking, Y: sp.csr_array) -> np.ndarray:
-    """As a method's `metric`, `threshold` and `at_least_one` ask."""
+    """One threshold per label, tuned as the method's `metric`, `threshold` and `at_least_one` say."""
     return tune_thresholds(
         ranking, Y, method.metric, method.threshold_rule == "per_label", method.at_least_one
     )
@@ -48,9 +48,9 @@ def tune_thresholds(
 
 
 def _grid(scores: np.ndarray, n_true: int) -> np.ndarray:
-    """Descending thresholds that pass from a small to a large multiple of the true number of labels.
+    """Descending thresholds to try. They predict from an eighth to 16 times as many labels as are true.
 
-    Evenly spaced ones fill the wide gap that easy data leaves between right and wrong labels.
+    Evenly spaced ones are added, since easy data leaves a wide gap between right and wrong labels' scores.
     """
     ordered = np.append(np.sort(scores)[::-1], 0.0)
     passed = np.geomspace(max(n_true / 8, 1), min(16 * max(n_true, 1), len(scores)), _STEPS).astype(int)
