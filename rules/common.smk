@@ -2,6 +2,7 @@
 # labelgrove.schedule works the keys out from the config, and these functions look them up.
 # Every use of Snakemake's internals is in this file, so check it when you raise Snakemake's upper bound.
 
+import inspect
 import logging
 import os
 
@@ -20,7 +21,7 @@ LOG = ".labelgrove/logs/{key}.log"
 RUN = python_command(CONDA) + " -m labelgrove.jobs {input.job} {threads} >{log} 2>&1"
 
 # A cluster job parses the Snakefile again, but needs only its own description.
-current = None
+current, whole_graph, on_cluster, forced = None, True, True, True
 if workflow.is_main_process:
     from labelgrove.schedule.run import Run
 
@@ -29,44 +30,58 @@ if workflow.is_main_process:
         current = Run(config, HOME, given.configfiles, given.config, CONDA and pinned_versions(ENVIRONMENT))
 
 
+def per_job(function):
+    """Snakemake inspects such a function's signature several times for each job, unless it is stored."""
+    function.__signature__ = inspect.signature(function)
+    return function
+
+
+@per_job
 def job_of(wildcards):
     return current.graph.jobs[wildcards.key] if current else Job.read(wildcards.key)
 
 
+@per_job
 def description(wildcards):
     """The file that tells the job which function to call, and on what."""
     if not current:
         return ancient(str(Job.path_of(wildcards.key)))
-    return ancient(current.graph.describe(job_of(wildcards)) if shows_inputs(wildcards) else [])
+    needed = whole_graph or (is_shown(wildcards.key) and not workflow.dryrun)
+    return ancient(current.graph.describe(job_of(wildcards))) if needed else []
 
 
 def read(output):
-    """Those of another rule's outputs that a job reads. Keys say what is current, so their times are ignored."""
+    """Those of another rule's outputs that a job reads. A finished job is current, whatever their times."""
     folder = output[0].removesuffix("{key}")
 
+    @per_job
     def outputs(wildcards):
-        own = job_of(wildcards).inputs if shows_inputs(wildcards) else []
-        return ancient([path for path in own if path.startswith(folder)])
+        own = job_of(wildcards).inputs if is_shown(wildcards.key) else []
+        own = [path for path in own if path.startswith(folder)]
+        own = [path for path in own if on_cluster or is_shown(path.removeprefix(folder))]
+        # Snakemake would drop a pending job whose ancient input has just appeared, so those are left as they are.
+        return own if forced or wildcards.key in current.graph.pending else ancient(own)
 
     return outputs
 
 
 def users_files(wildcards):
-    return ancient(list(job_of(wildcards).files) if shows_inputs(wildcards) else [])
+    return ancient(list(job_of(wildcards).files) if is_shown(wildcards.key) else [])
 
 
-def shows_inputs(wildcards):
-    """A plain run leaves out the inputs of finished jobs, so that it need not walk the graph behind them."""
-    return not current or whole_graph or wildcards.key in current.graph.pending
+def is_shown(key):
+    """A plain run hides the jobs that finished before it began, since Snakemake is slow to walk a large graph."""
+    return whole_graph or key in current.graph.pending
 
 
+@per_job
 def threads(wildcards):
     return job_of(wildcards).threads
 
 
 NEEDS = {
-    "mem_mb": lambda wildcards, attempt: job_of(wildcards).mem_mb(attempt),
-    "runtime": lambda wildcards, attempt: job_of(wildcards).runtime(attempt),
+    "mem_mb": per_job(lambda wildcards, attempt: job_of(wildcards).mem_mb(attempt)),
+    "runtime": per_job(lambda wildcards, attempt: job_of(wildcards).runtime(attempt)),
 }
 
 
@@ -88,7 +103,7 @@ def targets(wildcards):
 
 def begin():
     """Only once the DAG is being built is it known whether jobs will run, and where."""
-    global whole_graph
+    global whole_graph, on_cluster, forced
     forced = workflow.dag_settings.forceall or workflow.dag_settings.forcerun
     whole_graph = forced or not workflow.executor_plugin or workflow.rerun_triggers - {RerunTrigger.MTIME}
     current.begun = True
@@ -96,11 +111,14 @@ def begin():
         label_jobs(workflow.dag)
         return
     local = not workflow.dryrun and workflow.local_exec
+    on_cluster = not workflow.dryrun and not local  # there, --latency-wait must know of every input
     if local:
         # The rate limit leaves a timer behind for each job, and each pass weighs every waiting job.
         workflow.scheduling_settings.max_jobs_per_timespan = None
         workflow.scheduling_settings.subsample = max(16, 2 * workflow.cores)
-    current.begin(workflow.dryrun, local and not CONDA, workflow.workflow_settings.cache is not None, PROGRESS)
+    current.begin(
+        workflow.dryrun, local and not CONDA, workflow.workflow_settings.cache is not None, PROGRESS
+    )
     if forced:
         current.expect_work(forced=True)
 

@@ -1,6 +1,11 @@
 """On a given split, the workflow predicts what the estimators do, and its tables are what fed training."""
 
+import shlex
+import shutil
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,7 +34,7 @@ METHODS = {
 def given(new_project, tiny, tmp_path_factory):
     methods = [{"name": name, **settings} for name, (_, settings) in METHODS.items()]
     project = new_project(
-        tmp_path_factory.mktemp("given") / "work",
+        tmp_path_factory.mktemp("given") / "work? [1]",
         datasets=[{"name": "a", "train": "train.arff", "test": "test.arff", "labels": "labels.xml"}],
         methods=[*methods, {"name": "swept", "method": "homer", "sweep": {"k": [2, 4]}}],
         features="none",
@@ -39,7 +44,7 @@ def given(new_project, tiny, tmp_path_factory):
     (project / "labels.xml").write_text(XML)
     project.write_arff("train.arff", tiny[0][:TRAIN], tiny[1][:TRAIN])
     project.write_arff("test.arff", tiny[0][TRAIN:], tiny[1][TRAIN:])
-    project.run()
+    project.outcome = project.run()
     return project
 
 
@@ -53,6 +58,31 @@ def test_predictions_are_the_estimators(given, tiny, name):
     found = given.query("SELECT instance - ?, label FROM predictions WHERE method = ?", TRAIN, name)
     assert predicted.any()
     assert set(found) == set(map(tuple, np.argwhere(predicted).tolist()))
+
+
+def test_auto_is_made_of_ordinary_jobs_and_its_search_counts_as_tuning(given):
+    assert given.outcome.stages("a, auto") >= {"view", "candidate", "compare", "train", "tune"}
+    [(tuning, fit)] = given.query("SELECT tune_seconds, fit_seconds FROM timings WHERE method = 'auto'")
+    assert fit / 2 < tuning < fit
+
+
+def test_the_pages_config_and_command_give_the_same_page(given, tmp_path):
+    project = given.copy(tmp_path / "again")
+    facts = dict(project.query("FROM provenance"))
+    shutil.rmtree(project / "results")
+    (project / facts["config_file"]).write_text(facts["config"])
+    program, *words = shlex.split(facts["command"])
+    done = subprocess.run(
+        [Path(sys.executable).with_name(program), *words],
+        cwd=project.folder,
+        env=project.environment,
+        capture_output=True,
+        text=True,
+    )
+    assert (project / "results/report.html").read_bytes() == (given / "results/report.html").read_bytes()
+    # `labelgrove run` leaves Snakemake's log out, and so gives little but the summary.
+    assert "swept[k=4]" in done.stdout
+    assert len(done.stderr.splitlines()) <= 2
 
 
 def test_tuning_and_sweeps_reach_the_database(given):
@@ -116,7 +146,7 @@ def test_test_labels_inform_neither_a_prediction_nor_the_tagger(new_project, tin
     before = project.query(predictions), project.metrics
 
     write("test.csv", range(TRAIN, 90), lambda row: f"a new tag;t{row % 9}")
-    assert not project.run().stages() & {"train", "route", "tune", "save", "tag"}
+    assert not project.run().stages() & {"train", "route", "candidate", "tune", "save", "tag"}
     assert project.query(predictions) == before[0]
     assert project.metrics != before[1]
     assert (project / "results/predictions/new.csv").exists()

@@ -4,6 +4,7 @@ import yaml
 from labelgrove.cli.run import HOME
 from labelgrove.errors import ConfigError
 from labelgrove.jobs.software import LIBRARIES
+from labelgrove.schedule.config_file import read_yaml
 from labelgrove.schedule.environment import pinned_versions
 from labelgrove.schedule.loading import load_config
 from labelgrove.schedule.provenance import resolved
@@ -27,6 +28,10 @@ DEMO = yaml.safe_load((HOME / "config.yaml").read_bytes())
         ("methods: [{name: br, datasets: 5}]", "unknown data set 5"),
         ("methods: [{name: homer, sweep: {k: 2}}]", "a list of values"),
         ("methods: [{name: homer, sweep: {k: [2, 1]}}]", "k is 1"),
+        ("methods: [{name: br, tune: {C: [1, -1]}}]", "C is -1"),
+        ("methods: [{name: br, tune: {C: [1]}, sweep: {C: [2]}}]", "C is in both"),
+        ("methods: [{name: br, tune: {metric: [macro_f1]}}]", "cannot be tuned"),
+        ("report: {metrics: [micro_f2]}", "unknown metric 'micro_f2'. Did you mean"),
         ("datasets: [{name: a}]", "give either `path`"),
         ("datasets: [{name: a, path: gone.csv}]", "data set 'a': there is no file gone.csv"),
         ("datasets: [{name: a, path: a.csv, encoding: klingon}]", "data set 'a': `encoding` is 'klingon'"),
@@ -50,6 +55,20 @@ def test_snakemake_shows_a_mistake_in_a_configfile_as_one_line(project, tmp_path
         outcome.console.splitlines()[-1] == "Error: method 'x': unknown method 'rakle'. Did you mean 'rakel'?"
     )
     assert "Traceback" not in outcome.console
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("methods:\n  - {name: br\n  - {name: lp}\n", "line 3: .* begins on line 2"),
+        ("report:\n  title: Tickets: 2026\n", "line 2: mapping values are not allowed"),
+        ("- name: br", "must hold `key: value` lines"),
+    ],
+)
+def test_a_slip_in_the_yaml_is_given_its_line(tmp_path, text, message):
+    (tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(ConfigError, match=message):
+        read_yaml(tmp_path / "config.yaml")
 
 
 def test_a_model_that_cannot_fit_is_refused_once_its_plan_is_known(project, tmp_path):

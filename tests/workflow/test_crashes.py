@@ -57,6 +57,30 @@ def test_killed_runs_keep_the_old_results_and_the_next_run_finishes(probed, base
     assert probed.metrics == probe_metrics
 
 
+def test_an_interrupt_is_called_one(probed):
+    process, _ = hang_in_training(probed)
+    os.killpg(process.pid, signal.SIGINT)
+    assert process.communicate(timeout=60)[0].splitlines()[-1].startswith("Interrupted.")
+
+
+def test_damaged_and_missing_outputs_are_made_again(project, base):
+    def stored(pattern):
+        return sorted((project / ".labelgrove").glob(pattern))
+
+    stored("train/*/0/units")[0].write_bytes(b"")
+    stored("features/*/0/X")[0].unlink()
+    stored("route/*/receipt")[0].write_bytes(b"x")
+    stored("collect/*/0/metrics.csv")[0].write_bytes(b"")
+    for file in stored("membership/*/0/*_examples.parquet") + stored("predict/*/0/predictions.parquet"):
+        content = bytearray(file.read_bytes())
+        content[len(content) // 2] ^= 1
+        file.write_bytes(content)
+    (project / "results/metrics.csv").write_bytes(b"")
+
+    assert project.run().stages() >= {"features", "membership", "train", "predict", "collect", "publish"}
+    assert project.metrics == base.metrics
+
+
 def test_the_cause_of_a_failed_job_is_the_consoles_last_line(probed):
     outcome = probed.attempt(environment={"PROBE": "fail"})
     assert outcome.status == 1

@@ -141,3 +141,7 @@ def test_edits_to_the_package_rerun_the_stages_that_import_them(project, base, t
     assert "ingest" not in outcome.stages()
     assert len(batches(outcome, "frakel")) == 6
     assert project.metrics == base.metrics
+
+    with (package / "ingest/formats/arff_rows.py").open("a") as reader:
+        reader.write("raise RuntimeError('the reader was edited')\n")
+    assert "the reader was edited" in project.attempt().console.splitlines()[-1]

@@ -97,7 +97,8 @@ class Receipt:
     def read(folder: str | Path) -> "Receipt | None":
         """None if it is missing or damaged, which zlib's checksum reveals."""
         try:
-            return pickle.loads(zlib.decompress(Path(folder, "receipt").read_bytes()))
+            with open(f"{folder}/receipt", "rb") as file:  # noqa: PTH123  # a large graph has thousands
+                return pickle.loads(zlib.decompress(file.read()))
         except (OSError, zlib.error):
             return None
 

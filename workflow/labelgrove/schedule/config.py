@@ -119,11 +119,13 @@ class TaggerConfig:
     method: str = "best"
     metric: str = "micro_f1"
     predict: Files = None
+    encoding: str = "utf-8"  # of the files to predict
     top_k: Count | None = None
     format: Literal["csv", "jsonl", "parquet"] = "csv"
 
     def check(self) -> None:
         _check_metrics(self.metric)
+        check_options(ReadOptions(encoding=self.encoding))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -118,7 +118,11 @@ class Experiments:
             own, trial = trials[number], splits["facts"].trials[number]
             rows = features.training_rows(own)
             model = settings.seeded(number).model_steps(steps, rows)
-            cost = Cost(rows.size.megabytes, settings.cost(rows.size).seconds / 4)
+            # The measures of the whole ranking take up to 500 MB.
+            cost = Cost(
+                rows.size.megabytes + min(500, rows.size.rows * rows.size.labels / 1e4),
+                settings.cost(rows.size).seconds / 4,
+            )
             predicted = steps.run(predict.predict, model, own["test X"], own["truth"], trial, cost=cost)
             cost = Cost(rows.size.megabytes / 4)
             return Evaluated(

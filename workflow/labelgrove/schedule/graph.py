@@ -84,7 +84,7 @@ class Graph:
                     if not self._from_cache(job):
                         self.redo(job)
                 if job.key in self.pending:
-                    self.demand((self.jobs[Path(output).name] for output in job.inputs), to_read=True)
+                    self.demand((self.jobs[output.rpartition("/")[2]] for output in job.inputs), to_read=True)
 
     def redo(self, job: Job) -> None:
         self.pending[job.key] = job

@@ -114,7 +114,7 @@ class Results:
             }
             for source in self.new_files:
                 cost, path = Cost(rows.size.megabytes, source.megabytes), source.file.path
-                wanted = source.file, tagger.top_k, tagger.format
+                wanted = source.file, tagger.encoding, tagger.top_k, tagger.format
                 tags = steps.run(tag.tag, files["model.lgm"], *wanted, cost=cost, about=path)
                 files[f"predictions/{_stem(path)}.{tagger.format}"] = tags.file("tags")
             return files

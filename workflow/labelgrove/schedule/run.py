@@ -83,13 +83,12 @@ class Run:
                 LATEST.write_text("\n".join(graph.jobs))
                 if graph.pending:
                     self.expect_work()
-        if self._last:
+        if self._last and graph.mode == "draw":
             return [self._last.output]
         # A job that is running must stay in Snakemake's graph, so all that were ever pending are asked for.
         read = {output for job in graph.pending.values() for output in job.inputs}
-        return [
-            job.output for job in graph.pending.values() if job.output not in read or job in graph.awaited
-        ]
+        ends = [job for job in graph.pending.values() if job.output not in read or job in graph.awaited]
+        return [job.output for job in ends or [self._last] if job]
 
     def expect_work(self, forced: bool = False) -> None:
         if self._working or self.graph.mode != "run":
@@ -120,4 +119,4 @@ class Run:
                 print("Interrupted. Run the same command again to go on from here.", file=sys.stderr)
             else:
                 told = console.failures(self.graph, self.started) or "".join(f"{e}\n" for e in self.errors)
-                print(told, end="", file=sys.stderr)
+                print(told or "This run did not bring results/ up to date.\n", end="", file=sys.stderr)
