@@ -16,6 +16,9 @@ methods:
   - {name: rakel, method: rakel, labelset_size: 3}
   - {name: frakel, method: frakel, labelset_size: 3, alpha: 0.1, beta: cv}
   - {name: homer, method: homer}
+  # Let each fold choose a parameter, or bring an estimator of your own:
+  # - {name: tuned, method: br, tune: {C: [0.1, 1, 10]}}
+  # - {name: knn, method: sklearn.neighbors.KNeighborsClassifier, params: {n_neighbors: 25}}
 
 features: auto                # or none, tfidf, standard, kernel
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import polars as pl
 
 import labelgrove as lg
-from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.options import ReadOptions
+from labelgrove.split.features import FeatureTransformer
 from labelgrove.tagger.tagger import Tagger
 
 WORDS = {"tea": "green leaves", "coffee": "dark beans", "cake": "sweet icing", "soup": "hot broth"}
