@@ -20,6 +20,7 @@ if not workflow.config_settings.configfiles and Path("config.yaml").is_file():
 
 
 include: "rules/common.smk"
+include: "rules/internals.smk"
 include: "rules/data.smk"
 include: "rules/train.smk"
 include: "rules/tune.smk"

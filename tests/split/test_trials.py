@@ -33,7 +33,7 @@ def trials(tmp_path, frame=FRAME, folds=3, stratify=False, together=True, **opti
 def all_splits(trial):
     """The trial's own split and its inner ones, in the data set's row numbers."""
     ones = np.ones((len(trial.train), 1))
-    inner = inner_splits(Rows.of(as_features(ones), as_labels(ones), trial.groups, trial.times), 3, 0)
+    inner = inner_splits(Rows.of(as_features(ones), as_labels(ones), trial.ties), 3, 0)
     assert len(inner) == 3
     return [(trial.train, trial.test), *((trial.train[kept], trial.train[held]) for kept, held in inner)]
 
@@ -48,6 +48,12 @@ def test_no_split_parts_a_group(tmp_path, column, options, stratify):
     for trial in found:
         assert all({*values[kept]}.isdisjoint(values[held]) for kept, held in all_splits(trial))
     assert sorted(row for trial in found if trial.repeat == 0 for row in trial.test) == list(range(N))
+
+
+def test_no_fold_learns_from_a_copy_that_another_group_holds(tmp_path):
+    texts = FRAME["text"].to_numpy()
+    for trial in trials(tmp_path, groups="customer"):
+        assert all({*texts[kept]}.isdisjoint(texts[held]) for kept, held in all_splits(trial))
 
 
 def test_folds_with_groups_are_even(tmp_path):

@@ -81,6 +81,19 @@ def test_a_rule_of_another_workflow_gets_current_results_from_the_module(project
     assert (project / "copy.csv").read_bytes() == project.metrics != base.metrics
     assert "Nothing to be done" in project.run().console
 
+    with (project / "a.arff").open("a") as file:
+        file.write("\n")
+    assert project.run().stages() == {
+        "ingest",
+        "split",
+        "features",
+        "collect",
+        "report",
+        "publish",
+        "results/metrics.csv",
+    }
+    assert not (project / "results/OUTDATED.txt").exists()
+
 
 @opt_in("LABELGROVE_TEST_CONDA")
 def test_jobs_run_in_the_conda_environment(base, tmp_path):

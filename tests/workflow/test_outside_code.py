@@ -14,6 +14,26 @@ class Mine(DecisionTreeClassifier):
 """
 
 
+READER = """
+from pathlib import Path
+from sklearn.neighbors import KNeighborsClassifier
+
+class Reader(KNeighborsClassifier):
+    def fit(self, X, Y):
+        return super().fit(X * (Path("good.txt").read_text() == str(self.n_neighbors)), Y)
+"""
+
+
+def test_forcing_a_stage_also_makes_the_choices_that_follow_it_again(project):
+    (project / "reader.py").write_text(READER)
+    methods = [{"name": f"k{k}", "method": "reader.Reader", "params": {"n_neighbors": k}} for k in (3, 5)]
+    project.config |= {"methods": methods, "training": {}, "tagger": {}}
+    for good, arguments in (("3", []), ("5", ["--forcerun", "train"])):
+        (project / "good.txt").write_text(good)
+        project.run(*arguments)
+        assert project.query("SELECT value FROM provenance WHERE key = 'tagger'") == [(f"k{good}",)]
+
+
 def test_an_edit_to_a_module_that_is_imported_only_while_fitting(project):
     (project / "mine.py").write_text(LEARNER)
     (project / "mine_extras").mkdir()

@@ -16,7 +16,7 @@ from typing import Any
 
 from labelgrove.errors import LabelgroveError
 from labelgrove.jobs.job import Call, Job, Outcome, Receipt
-from labelgrove.jobs.software import FITTING, installed_packages, loaded_code, software_hash
+from labelgrove.jobs.software import FITTING, Loaded, installed_packages, loaded_code, software_now
 from labelgrove.jobs.store import copy_output
 from labelgrove.numeric import clock
 from labelgrove.stages.steps import Context
@@ -48,7 +48,6 @@ def preload(outside_code: bool) -> None:
     """What most jobs need, short of anything that starts a thread, which a fork would lose."""
     limit_threads(1)
     _import_numerical()
-    software_hash("report")
     import_module("labelgrove.numeric.compilation").load_cached()
     with import_module("labelgrove.numeric.threads").serial_blas():
         pass
@@ -83,23 +82,32 @@ def _run(job: Job, threads: int) -> None:
     sys.path += job.module_folders or []
     if job.stage in FITTING:
         _import_numerical()
+    said: dict[str, None] = {}
+
+    def note(message: Any, *_: Any) -> None:
+        said[str(message)] = None
+        print(f"Warning: {message}", file=sys.stderr)
+
+    warnings.showwarning = note  # type: ignore[assignment]
     with staged(Path(job.output)) as folder:
-        with warnings.catch_warnings(record=True) as warned:
-            outcomes = [_step(job.stage, call, folder / str(i), threads) for i, call in enumerate(job.calls)]
-        _check_unchanged(job)
+        outcomes = [_step(job.stage, call, folder / str(i), threads) for i, call in enumerate(job.calls)]
         loaded = set() if job.module_folders is None else loaded_code(started)
         loaded = loaded.union(*(_receipt(parent).loaded for parent in job.inputs))
-        said = list(dict.fromkeys(str(warning.message) for warning in warned))
-        Receipt(folder_sha256(folder), outcomes, loaded, said).write(folder)
-        if job.cache:
-            copy_output(folder, job.cache / job.key)
+        _check_unchanged(job, loaded)
+        Receipt(folder_sha256(folder), outcomes, loaded, list(said)).write(folder)
         _record_usage(job)
+    if job.cache:
+        try:
+            copy_output(Path(job.output), job.cache / job.key)
+        except OSError as error:
+            note(f"the shared cache could not be written: {error}")
 
 
 def _step(stage: str, call: Call, folder: Path, threads: int) -> Outcome:
     from labelgrove.storage.sql import write_table
 
-    # A trained batch is reused after the steps before it ran again, so it must not bring their old times.
+    # `fit_seconds` adds up these times. A trained batch or router may outlive the plan that led to it, so it
+    # passes on only its own time, or an old plan's time would be counted beside the new one's.
     builds_on = call.reads if stage in (*FITTING, "predict") and stage not in ("train", "route") else []
     spent = {key: cost for job, step in builds_on for key, cost in _receipt(job).outcomes[step].spent.items()}
     by_stage: Any = Counter()
@@ -119,12 +127,14 @@ def _step(stage: str, call: Call, folder: Path, threads: int) -> Outcome:
     return Outcome(facts, digests, spent if stage in FITTING else {})
 
 
-def _check_unchanged(job: Job) -> None:
+def _check_unchanged(job: Job, loaded: set[Loaded]) -> None:
     """A result made from other bytes than its key says would be wrong for good."""
     for file, sha256 in job.files.items():
         if file_sha256(file) != sha256:
             raise LabelgroveError(f"{file} changed during the run. Run again.")
-    if software_hash(job.stage) != job.software:
+    if len(states := {(one.name, one.state) for one in loaded}) > len(dict(states)):
+        raise LabelgroveError("a module of your own changed during the run. Run again.")
+    if software_now(job.stage) != job.software:
         raise LabelgroveError(
             "labelgrove or a library changed during the run, or differs on this node. Run again."
         )

@@ -47,6 +47,13 @@ def software_hash(stage: str, version: Callable[[str], str] = installed_version)
     return ""
 
 
+def software_now(stage: str) -> str:
+    """Read afresh, since a forked job inherits the hashes from the start of the run."""
+    for remembered in (_source_hash, software_hash, installed_version):
+        remembered.cache_clear()
+    return software_hash(stage)
+
+
 class Loaded(NamedTuple):
     """A package and its version, or one of the user's modules with its file and that file's hash."""
 
@@ -63,7 +70,7 @@ def loaded_code(since: float) -> set[Loaded]:
     found = set()
     for name, module in list(sys.modules.items()):
         file, top = getattr(module, "__dict__", {}).get("__file__"), name.partition(".")[0]
-        if not file or file.startswith(str(PACKAGE)) or top in ("labelgrove", "__main__", "__mp_main__"):
+        if not file or file.startswith(f"{PACKAGE}/") or top in ("labelgrove", "__main__", "__mp_main__"):
             continue
         if _is_installed(file) and top in installed_packages():
             found |= {
@@ -98,6 +105,6 @@ def _find(name: str) -> str | None:
     for part in name.split("."):
         if not (spec := PathFinder.find_spec(part, folders)):
             return None
-        # A namespace package's own list would look for its parent among the imported modules.
+        # `spec.submodule_search_locations` would fail for a namespace package whose parent is not imported.
         origin, folders = spec.origin, [str(Path(folder, part)) for folder in folders]
     return origin

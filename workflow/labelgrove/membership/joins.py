@@ -36,6 +36,11 @@ def slot_rows(name: str, plan: Plan, labels: LabelTable, threads: int = 1) -> sp
     return read_examples(join(name, plan, labels, threads), 0, plan.slot_ptr, labels.n_rows)
 
 
+def in_order(table: Table) -> Table:
+    with connect({"members": table}) as connection:
+        return connection.execute("FROM members ORDER BY ALL").fetchnumpy()
+
+
 def examples_table(slot_ptr: np.ndarray, slot_rows: sp.csr_array) -> Table:
     """The table (unit, slot, instance) in that order, in which a batch of units can be read by itself."""
     unit, slot = owners(slot_ptr), owners(slot_rows.indptr)

@@ -161,7 +161,7 @@ class HOMERMethod(UnitMethod):
     def model_steps(self, steps: Steps, rows: Rows) -> Any:
         """A tree of SVMs needs no second fit for `threshold: auto`, unless groups or time tie its rows."""
         svms = self.learner == "svm" and self.node_method == "br"
-        if self.threshold != "auto" or self.calibrate or not svms or rows.size.tied or rows.size.rows < 2:
+        if self.threshold != "auto" or self.calibrate or not svms or rows.size.ruled or rows.size.rows < 2:
             return super().model_steps(steps, rows)
         scorer, examples = self._unit_steps(steps, rows)
         cost = Cost(rows.size.megabytes, rows.size.seconds / 10)

@@ -74,7 +74,7 @@ class UserFile:
     @property
     def identity(self) -> str:
         """All that a result can depend on: the bytes, and the endings that tell their format."""
-        return self.sha256 + "".join(Path(self.path).suffixes[-2:]).lower()
+        return self.sha256 + "".join(Path(self.path).suffixes).lower()
 
 
 class Later(NamedTuple):
@@ -86,7 +86,7 @@ class Branch:
     """The steps of some trials that do the same work, such as the folds of one method on one data set.
 
     Each trial's function is run again from its start whenever a checkpoint lets it go further. The trials
-    pass each checkpoint together, so that their steps can share jobs, and always the same ones.
+    pass each checkpoint together, so that every run packs the same steps into the same jobs.
     """
 
     def __init__(

@@ -5,6 +5,7 @@ it is damaged, or if outside code that went into it has changed.
 """
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -22,13 +23,16 @@ class Graph:
         self.units_per_job, self.module_folders = units_per_job, module_folders
         self.pins = pins  # the libraries' versions, where jobs have an environment of their own
         self.mode = "draw"  # or "dry", or "run"; only a run writes to the store
-        self.caches: dict[str, Path] = {}  # the shared cache of each stage that uses one
+        self.cache: Path | None = None  # the shared one
+        self.forced: tuple[str, ...] = ()  # how the outputs begin that --forcerun or --forceall asks for
+        self.on_cluster = False
         self.jobs: dict[str, Job] = {}
         self.pending: dict[str, Job] = {}  # those that must run, whether or not they have by now
         self.awaited: set[Job] = set()  # the checkpoints that hide further jobs
         self._steps: dict[str, list[Step]] = {}
         self._receipts: dict[str, Receipt] = {}
         self._demanded: set[tuple[str, bool]] = set()
+        self._is_forced = cache(self._follows_forced)
         self._state_now = cache(state_now)
 
     def version(self, library: str) -> str:
@@ -51,11 +55,25 @@ class Graph:
             job.files = {read.path: read.sha256 for read in reads if isinstance(read, UserFile)}
 
     def describe(self, job: Job) -> list[str]:
-        """The file from which the job learns what to do. Only a run writes it."""
-        if self.mode == "run" and not job.calls:
-            job.calls, job.cache = [step.call() for step in self._steps[job.key]], self.caches.get(job.stage)
+        """Write the file from which a job learns what to do, if it is about to run."""
+        if self.mode != "run" or job.key not in self.pending:
+            return []
+        if not job.calls:
+            job.calls = [step.call() for step in self._steps[job.key]]
+            job.cache = self.cache if job.stage in CACHED else None
             job.write()
-        return [str(path) for path in [Job.path_of(job.key)] if path.exists()]
+        return [str(Job.path_of(job.key))]
+
+    def shown_inputs(self, job: Job) -> list[str]:
+        """A run hides the jobs that finished before it began, since Snakemake is slow to walk a large graph.
+
+        A drawing hides nothing. On a cluster a job shows all its inputs, so that --latency-wait covers them.
+        """
+        if self.mode == "draw" or (self.on_cluster and job.key in self.pending):
+            return job.inputs
+        return [parent.output for parent in self._parents(job) if parent.key in self.pending] * (
+            job.key in self.pending
+        )
 
     def receipt(self, job: Job) -> Receipt | None:
         """None while the job has yet to run."""
@@ -63,8 +81,10 @@ class Graph:
             return self._receipts[job.key]
         if job.key in self.pending:
             found = Receipt.read(job.output) if self.mode == "run" else None
-        elif not (found := self._usable(job.output) or self._from_cache(job)):
-            self.redo(job)
+        else:
+            forced = self.forced and self._is_forced(job)
+            if not (found := None if forced else self._usable(job.output) or self._from_cache(job)):
+                self.redo(job)
         return found and self._receipts.setdefault(job.key, found)
 
     def may_pass(self, checkpoints: Collection[Job]) -> bool:
@@ -84,13 +104,19 @@ class Graph:
                     if not self._from_cache(job):
                         self.redo(job)
                 if job.key in self.pending:
-                    self.demand((self.jobs[output.rpartition("/")[2]] for output in job.inputs), to_read=True)
+                    self.demand(self._parents(job), to_read=True)
 
     def redo(self, job: Job) -> None:
         self.pending[job.key] = job
         self._receipts.pop(job.key, None)
         if self.mode == "run":
             remove(Path(job.output))
+
+    def _parents(self, job: Job) -> list[Job]:
+        return [self.jobs[output.rpartition("/")[2]] for output in job.inputs]
+
+    def _follows_forced(self, job: Job) -> bool:
+        return job.output.startswith(self.forced) or any(map(self._is_forced, self._parents(job)))
 
     def _usable(self, folder: str | Path) -> Receipt | None:
         receipt = Receipt.read(folder)
@@ -102,10 +128,10 @@ class Graph:
         return self._state_now(loaded) == loaded.state
 
     def _from_cache(self, job: Job) -> Receipt | None:
-        if self.mode != "run" or job.stage not in self.caches:
+        if self.mode != "run" or not self.cache or job.stage not in CACHED:
             return None
-        shared = self.caches[job.stage] / job.key
-        if not (receipt := self._usable(shared)) or not receipt.matches(shared):
-            return None
-        copy_output(shared, Path(job.output))
-        return receipt
+        with suppress(OSError):  # an entry that cannot be read counts as missing
+            if (receipt := self._usable(shared := self.cache / job.key)) and receipt.matches(shared):
+                copy_output(shared, Path(job.output))
+                return receipt
+        return None

@@ -18,12 +18,13 @@ from labelgrove.schedule import console
 from labelgrove.schedule.branch import Waiting
 from labelgrove.schedule.config_file import read_yaml
 from labelgrove.schedule.experiments import Experiments
-from labelgrove.schedule.graph import CACHED, Graph
+from labelgrove.schedule.graph import Graph
 from labelgrove.schedule.loading import load_config
 from labelgrove.schedule.provenance import provenance
 from labelgrove.schedule.results import Results
 from labelgrove.schedule.sources import Sources
 from labelgrove.stages import publish
+from labelgrove.storage.atomic import staged
 
 
 class Run:
@@ -46,6 +47,7 @@ class Run:
         self.results = Results(Experiments(self.config, Sources(self.config, folders), self.graph), facts)
         self.is_demo, self.begun, self.started = "datasets" not in config, False, time.time()
         self.errors: list[str] = []  # those of Snakemake that the console did not show
+        self.partial = False  # was it asked to stop before the results, as by --until?
         self._last: Job | None = None
         self._progress: console.Progress | None = None
         self._warm = self._working = self._interrupted = False
@@ -57,7 +59,7 @@ class Run:
             folder = Path(os.environ.get("SNAKEMAKE_OUTPUT_CACHE", "")).absolute()
             if not os.environ.get("SNAKEMAKE_OUTPUT_CACHE") or not folder.is_dir():
                 raise ConfigError("--cache needs SNAKEMAKE_OUTPUT_CACHE to name an existing folder.")
-            self.graph.caches = dict.fromkeys(CACHED, folder)
+            self.graph.cache = folder
         if self.is_demo:
             print(console.DEMO_NOTICE, file=sys.stderr)
         if not dry:
@@ -80,23 +82,25 @@ class Run:
                     graph.redo(last)
             graph.demand([self._last] if self._last else list(graph.jobs.values()))
             if graph.mode == "run":
-                LATEST.write_text("\n".join(graph.jobs))
+                with staged(LATEST, flush=False) as latest:
+                    latest.write_text("\n".join(graph.jobs))
                 if graph.pending:
-                    self.expect_work()
+                    self._expect_work()
         if self._last and graph.mode == "draw":
             return [self._last.output]
-        # A job that is running must stay in Snakemake's graph, so all that were ever pending are asked for.
+        # Snakemake drops a job that no target needs, even while it runs. So ask for every pending job that
+        # no other pending job reads, and for the checkpoints.
         read = {output for job in graph.pending.values() for output in job.inputs}
         ends = [job for job in graph.pending.values() if job.output not in read or job in graph.awaited]
-        return [job.output for job in ends or [self._last] if job]
+        return list(dict.fromkeys(job.output for job in (*ends, self._last) if job))
 
-    def expect_work(self, forced: bool = False) -> None:
-        if self._working or self.graph.mode != "run":
+    def _expect_work(self) -> None:
+        if self._working:
             return
         self._working = True
         publish.mark_outdated()
         light = ("fetch", "collect", "report", "publish")
-        if self._warm and (forced or any(job.stage not in light for job in self.graph.pending.values())):
+        if self._warm and any(job.stage not in light for job in self.graph.pending.values()):
             server.start(any(method.settings.runs_outside_code for method in self.config.methods))
         if self._progress:
             self._progress.start()
@@ -115,8 +119,11 @@ class Run:
                 print(console.not_yet_known(self.graph), end="")
             elif self._last and receipt and publish.is_current(receipt.outcomes[0].facts[0]):
                 print(console.summary(self.graph, self._last))
-            elif self._interrupted:
-                print("Interrupted. Run the same command again to go on from here.", file=sys.stderr)
             else:
                 told = console.failures(self.graph, self.started) or "".join(f"{e}\n" for e in self.errors)
+                told = "Interrupted. Run the same command again to go on.\n" if self._interrupted else told
                 print(told or "This run did not bring results/ up to date.\n", end="", file=sys.stderr)
+                if self._interrupted or not self.partial:  # whatever Snakemake thinks, that is no success
+                    sys.stdout.flush()
+                    sys.stderr.flush()
+                    os._exit(130 if self._interrupted else 1)

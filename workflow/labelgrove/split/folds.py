@@ -66,6 +66,16 @@ def splits_of(assigned: np.ndarray) -> list[Split]:
     return [(np.flatnonzero(assigned != i), np.flatnonzero(assigned == i)) for i in range(assigned.max() + 1)]
 
 
+def without_copies(splits: list[Split], copies: np.ndarray) -> list[Split]:
+    """Where different groups share a repeated row, a fold does not learn from copies of its held-out rows."""
+    splits = [(kept[~np.isin(copies[kept], copies[held])], held) for kept, held in splits]
+    if not all(len(kept) for kept, _ in splits):
+        raise DataError(
+            "Every row that a fold could learn from repeats one that it holds out. Check the groups."
+        )
+    return splits
+
+
 def splits_in_time(times: np.ndarray, folds: int) -> list[Split]:
     """Cut the rows into folds + 1 periods. Fold i holds out period i + 1, and learns from all before it.
 

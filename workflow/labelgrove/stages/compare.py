@@ -32,8 +32,9 @@ def compared(steps: Steps, choice: str, entries: list[Entry]) -> tuple[list[Scor
 def compare(context: Context, choice: str, entries: list[Entry]) -> Outputs:
     from labelgrove.combine.model import Candidate
 
+    judged = score_apart if choice == "tune" else score
     scores = [
-        Score(entry.name + entry.held_out.detail, score(entry.judge, entry.held_out), entry.held_out.method)
+        Score(entry.name + entry.held_out.detail, judged(entry.judge, entry.held_out), entry.held_out.method)
         for entry in entries
     ]
     best, metric = max(scores, key=lambda one: one.value), entries[0].judge.metric
@@ -57,4 +58,24 @@ def score(method: Any, held_out: HeldOut) -> float:
     else:
         passed = passes(ranking, thresholds_for(method, ranking, Y), method.at_least_one)
         found = ranking.flat().where(passed.ravel())
+    return float(Counts.of(found.rows, found.columns, Y).score(method.metric))
+
+
+def score_apart(method: Any, held_out: HeldOut) -> float:
+    """A threshold for each label flatters the rows that set it, so each fifth gets those of the others."""
+    import numpy as np
+
+    from labelgrove.combine.model import passes
+    from labelgrove.combine.scores import Ranking
+    from labelgrove.tune.objective import Counts
+    from labelgrove.tune.thresholds import thresholds_for
+
+    ranking, Y = held_out.ranking, held_out.Y
+    if method.threshold_rule != "per_label" or method.metric == "precision_at_k" or Y.shape[0] < 5:
+        return score(method, held_out)
+    fifth, passed = np.arange(Y.shape[0]) * 5 // Y.shape[0], np.zeros(ranking.labels.shape, bool)
+    for own in (fifth == number for number in range(5)):
+        thresholds = thresholds_for(method, Ranking(*(part[~own] for part in ranking)), Y[~own])
+        passed[own] = passes(ranking, thresholds, method.at_least_one)[own]
+    found = ranking.flat().where(passed.ravel())
     return float(Counts.of(found.rows, found.columns, Y).score(method.metric))

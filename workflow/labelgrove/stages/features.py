@@ -31,18 +31,17 @@ def features(context: Context, data: Path, trial: Any, scaling: str, to_ship: bo
         "X": rows.X,
         "Y": rows.Y,
         "training_labels.parquet": rows.labels,
-        "groups": trial.groups,
-        "times": trial.times,
+        "ties": trial.ties,
         "names": {"labels": [dataset.label_names[label] for label in known], "hierarchy": dataset.hierarchy},
         "test X": X_test,
         "truth": Truth(test, Y[test], known, label_rows, len(trial.train), trial.repeated),
         "transformer": transformer if to_ship else None,
-        "facts": replace(rows.size, tied=trial.tied),
+        "facts": replace(rows.size, ruled=trial.ruled),
     }
 
 
 def training_rows(outputs: Outputs) -> Rows:
-    names = "facts", "X", "Y", "training_labels.parquet", "groups", "times", "names"
+    names = "facts", "X", "Y", "training_labels.parquet", "ties", "names"
     return Rows(*(outputs[name] for name in names))
 
 

@@ -28,7 +28,7 @@ class Membership:
 def membership(
     context: Context, method: Any, plan: Any, labels: Any, size: Size, units_per_job: int | str | None
 ) -> Outputs:
-    from labelgrove.membership.joins import LabelTable, examples_table
+    from labelgrove.membership.joins import LabelTable, examples_table, in_order
 
     targets, tables = method.algorithm.membership(
         method, plan, LabelTable(labels, size.rows), context.threads
@@ -36,7 +36,8 @@ def membership(
     batches = _batches(plan, targets, size, units_per_job) if units_per_job else (Batch(0, plan.n_units),)
     return {
         f"{method.examples}.parquet": examples_table(targets.slot_ptr, targets.slot_rows),
-        **{f"{name}.parquet": table for name, table in tables.items()},
+        # In the workflow a table's content makes keys, so its order must not depend on the threads.
+        **{f"{name}.parquet": in_order(table) if units_per_job else table for name, table in tables.items()},
         "plan": plan,
         "layout": replace(targets, slot_rows=None),
         "facts": Membership(batches, targets.model_size),

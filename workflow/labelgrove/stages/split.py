@@ -25,9 +25,9 @@ def split(context: Context, data: Path, repeats_together: bool, folds: dict[str,
     trials = list(splitter.folds(**folds)) if folds else [splitter.given()]
     outputs = {f"trial {number}": trial for number, trial in enumerate(trials)}
     tables = {"test_rows.parquet": rows_table(trials, [trial.test for trial in trials])}
-    if folds and splitter.rule == "time":
-        later = [np.setdiff1d(np.arange(splitter.n_train), [*trial.train, *trial.test]) for trial in trials]
-        tables["unused_rows.parquet"] = rows_table(trials, later)
+    everyone = np.arange(splitter.n_train)
+    unused = [np.setdiff1d(everyone, np.concatenate([trial.train, trial.test])) for trial in trials]
+    tables["unused_rows.parquet"] = rows_table(trials, unused)
     raw = splitter.dataset.features
     megabytes = (8 * raw.numbers.nnz + raw.strings.estimated_size()) / 1e6
     facts = Splits(

@@ -29,11 +29,11 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
 
     from labelgrove.combine.model import Choices
     from labelgrove.membership.joins import read_examples
-    from labelgrove.split.inner import groups_of
+    from labelgrove.split.inner import ties_of
     from labelgrove.tune.leave_one_out import rank_left_out
     from labelgrove.tune.thresholds import thresholds_for
 
-    slot_rows, groups = read_examples(examples, 0, tree.plan.slot_ptr, rows.size.rows), groups_of(rows)
+    slot_rows, groups = read_examples(examples, 0, tree.plan.slot_ptr, rows.size.rows), ties_of(rows).copies
     copies = np.bincount(groups)[groups]
     ranking, Y = rank_left_out(tree, float(method.C), rows.X, rows.Y, slot_rows, copies, context.threads)
     return {"choices": Choices(thresholds=thresholds_for(method, ranking, Y))}

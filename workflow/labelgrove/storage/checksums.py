@@ -9,7 +9,7 @@ def file_sha256(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def folder_sha256(folder: Path, pattern: str = "*") -> dict[str, str]:
-    """The hash of each file below `folder`, by its path from there. Python's own caches are left out."""
-    files = (path for path in sorted(folder.rglob(pattern)) if "__pycache__" not in path.parts)
+def folder_sha256(folder: Path) -> dict[str, str]:
+    """The hash of each file below `folder`, by its path from there. Caches and hidden files are left out."""
+    files = (path for path in sorted(folder.rglob("[!.]*")) if "__pycache__" not in path.parts)
     return {str(path.relative_to(folder)): file_sha256(path) for path in files if path.is_file()}
