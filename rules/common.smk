@@ -84,7 +84,7 @@ def targets(wildcards):
     with plain_errors():
         if not current.begun:
             begin()
-        outputs = current.targets()
+        outputs = current.targets(wildcards.get("name"))
     force_pending(wildcards.get("name"))
     return outputs
 

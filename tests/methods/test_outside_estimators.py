@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.sparse as sp
+import yaml
 from samples import split
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -210,3 +211,10 @@ def test_the_field_study_has_the_sets_of_the_accuracy_study_and_can_be_run_again
     once = resolved(load_config(field, accuracy))
     assert len(once["methods"]) == 9
     assert resolved(load_config(once, accuracy)) == once
+
+
+def test_a_number_that_yaml_reads_as_text_reaches_the_estimator_as_a_number():
+    estimator = build(
+        "sklearn.linear_model.LogisticRegression", yaml.safe_load("{C: 1e-2, solver: lbfgs}"), 0
+    )
+    assert (estimator.C, estimator.solver) == (0.01, "lbfgs")

@@ -50,9 +50,10 @@ def test_no_split_parts_a_group(tmp_path, column, options, stratify):
     assert sorted(row for trial in found if trial.repeat == 0 for row in trial.test) == list(range(N))
 
 
-def test_no_fold_learns_from_a_copy_that_another_group_holds(tmp_path):
+@pytest.mark.parametrize("options", [{"groups": "customer"}, {"time": "day"}])
+def test_no_fold_learns_from_a_copy_in_another_group_or_period(tmp_path, options):
     texts = FRAME["text"].to_numpy()
-    for trial in trials(tmp_path, groups="customer"):
+    for trial in trials(tmp_path, **options):
         assert all({*texts[kept]}.isdisjoint(texts[held]) for kept, held in all_splits(trial))
 
 
@@ -66,7 +67,7 @@ def test_given_folds_are_the_trials_and_are_not_repeated(tmp_path):
 
 
 def test_time_learns_from_the_past_alone(tmp_path):
-    found, days = trials(tmp_path, time="day"), FRAME["day"].to_numpy()
+    found, days = trials(tmp_path, together=False, time="day"), FRAME["day"].to_numpy()
     assert [len(trial.test) for trial in found] == pytest.approx([N / 4] * 3, abs=8)
     for trial in found:
         assert {*trial.train} == {*np.flatnonzero(days < days[trial.test].min())}

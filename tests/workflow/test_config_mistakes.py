@@ -62,6 +62,7 @@ def test_snakemake_shows_a_mistake_in_a_configfile_as_one_line(project, tmp_path
     [
         ("methods:\n  - {name: br\n  - {name: lp}\n", "line 3: .* begins on line 2"),
         ("report:\n  title: Tickets: 2026\n", "line 2: mapping values are not allowed"),
+        ("methods: [{name: br}]\nmethods: [{name: lp}]", "line 2: `methods` is given twice"),
         ("- name: br", "must hold `key: value` lines"),
     ],
 )

@@ -17,14 +17,14 @@ from labelgrove.ingest.summary import labelset_codes
 from labelgrove.numeric.arrays import from_pairs
 
 FOLD_NAME = re.compile(
-    r"(cv |k ?|strat |data )?(fold|split|partition)( ?(id|no|number|index))?|is (train|test|val)\w*"
+    r"(cv |k ?|strat |data )?(fold|split|partition)( ?(id|no|number|index))?|cv|is (train|test|val)\w*"
 )
 _PARTS = r"(?i)^(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval|hold.?out)$"
 _FOLD_VALUE = r"(?i)^(\pL*[ _-]?-?\d+|\pL|true|false|yes|no)$"
 # The names of people need no suffix. An order or a session may be a count, and a device a kind of thing.
 _PERSON = "customer|client|user|account|patient|author|annotator|rater|reporter|requester|assignee|sender"
 _OWNER_NAME = re.compile(
-    rf"{_PERSON}|({_PERSON}|member|order|ticket|session|thread|device)[ .]?(id|no|nr|number|code|key)"
+    rf"{_PERSON}|({_PERSON}|cust|member|order|ticket|session|thread|device)[ .]?(id|no|nr|number|code|key)"
     rf"|({_PERSON})[ .]?(name|login)|id \w+|number|.*\b(uuid|guid|hash)"
 )
 # A column that only Prodigy or Label Studio exports -> the columns in which that tool describes its work.
@@ -110,14 +110,16 @@ def _words(text: str) -> set[str]:
 
 
 def _names_own_labels(cells: pl.Series, labels: Labels) -> bool:
-    """Whether nearly every filled cell says nothing but names of labels that its row has."""
+    """Whether most filled cells say nothing but names of labels that their row has."""
     Y, filled = labels.Y, (cells.is_not_null() & pl.Series(np.diff(labels.Y.indptr) > 0)).arg_true().head(300)
     hits = []
     for row in filled:
         own = " ".join(labels.names[j] for j in Y.indices[Y.indptr[row] : Y.indptr[row + 1]])
         if (words := _words(cells[row])) and words <= _words(own):
             hits.append(cells[row])
-    return len(hits) >= max(0.9 * len(filled), 5) and (len(set(hits)) > 1 or not hits[0].isdecimal())
+    if all(hit.isdecimal() for hit in hits):  # small numbers often equal a label's number by chance
+        return len(hits) >= max(0.9 * len(filled), 5) and len(set(hits)) > 1
+    return len(hits) >= max(0.6 * len(filled), 5)
 
 
 def _implies_labels(cells: pl.Series, Y: sp.csr_array) -> bool:

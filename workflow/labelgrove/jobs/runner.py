@@ -65,7 +65,7 @@ def run_job(description: str, threads: str) -> int:
         print(f"Error: {error}", file=sys.stderr)
     except MemoryError:
         print("Error: out of memory. Use fewer --cores, or give the job more.", file=sys.stderr)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         # DuckDB, which not every job loads, has errors of its own for a full disk.
         if type(error).__name__ not in ("IOException", "TransactionException", "FatalException"):
             traceback.print_exc()

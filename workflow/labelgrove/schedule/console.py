@@ -56,10 +56,10 @@ class Progress(threading.Thread):
             unfinished.isdisjoint(s.job for s in steps) for steps in self.results.last_steps.copy().values()
         )
         minutes, seconds = divmod(int(now - self.started), 60)
-        line = f"{minutes}:{seconds:02}  {ready} of {len(self.results.wanted)} methods evaluated"
-        line += f", {len(self.done)} jobs done"
+        line = f"{minutes}:{seconds:02}  {ready} of {len(self.results.wanted)} evaluated"
+        line += f", {len(self.done)} jobs"
         for job in sorted(self.running, key=self.running.__getitem__)[:1]:
-            line += f"; {len(self.running)} running, longest {now - self.running[job]:.0f} s: {job}"
+            line += f"; for {now - self.running[job]:.0f} s: {job}"
         return line
 
 

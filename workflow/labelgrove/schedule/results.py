@@ -156,7 +156,10 @@ class Results:
             for dataset, method, cv in self.reported
         ]
         published = [[*row, self.config.report.source] for row in self.published]
-        provenance = self.provenance + [("tagger", chosen)] * bool(chosen)
+        # What the reader warned of, such as a row that it left out, belongs on the page too.
+        read = (experiments.graph.receipt(experiments.data(name).step.job) for name in folded)
+        notes = [("note", text) for receipt in read if receipt for text in receipt.warnings]
+        provenance = self.provenance + notes + [("tagger", chosen)] * bool(chosen)
         cost = Cost(400 + 4 * sum(map(experiments.megabytes, folded)))
         tables = list(self.skipped.items()), published, provenance
         return steps.run(

@@ -71,8 +71,10 @@ class Run:
         # Snakemake's own hooks stay silent in a module, and when there is nothing to do.
         atexit.register(self._close, Path.cwd())
 
-    def targets(self) -> list[str]:
+    def targets(self, result: str | None = None) -> list[str]:
         """The outputs to ask Snakemake for. It asks again whenever a checkpoint among them finishes."""
+        if result and result.startswith(("model.lgm", "predictions/")) and not self.config.tagger:
+            raise ConfigError(f"results/{result} is made only by a config with a `tagger` section.")
         graph = self.graph
         if not self._last:
             graph.awaited.clear()
@@ -119,6 +121,7 @@ class Run:
                 print(console.not_yet_known(self.graph), end="")
             elif self._last and receipt and publish.is_current(receipt.outcomes[0].facts[0]):
                 print(console.summary(self.graph, self._last))
+                print(*self.errors, sep="\n", end="\n" * bool(self.errors), file=sys.stderr)
             else:
                 told = console.failures(self.graph, self.started) or "".join(f"{e}\n" for e in self.errors)
                 told = "Interrupted. Run the same command again to go on.\n" if self._interrupted else told

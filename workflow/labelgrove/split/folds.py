@@ -67,11 +67,11 @@ def splits_of(assigned: np.ndarray) -> list[Split]:
 
 
 def without_copies(splits: list[Split], copies: np.ndarray) -> list[Split]:
-    """Where different groups share a repeated row, a fold does not learn from copies of its held-out rows."""
+    """Copies of a row may be in different groups or periods. A fold then does not learn from them."""
     splits = [(kept[~np.isin(copies[kept], copies[held])], held) for kept, held in splits]
     if not all(len(kept) for kept, _ in splits):
         raise DataError(
-            "Every row that a fold could learn from repeats one that it holds out. Check the groups."
+            "Every row that a fold could learn from repeats one that it holds out. Use fewer folds."
         )
     return splits
 

@@ -38,5 +38,6 @@ def inner_splits(rows: Rows, folds: int, seed: int, enough_rows: int | None = No
                 "Use more groups."
             )
         assigned = assign_folds(rows.Y, min(folds, groups.max() + 1), [seed, 1], False, groups)
-        splits = without_copies(splits_of(assigned), copies)
-    return splits[: math.ceil(enough_rows / len(splits[0][1]))] if enough_rows else splits
+        splits = splits_of(assigned)
+    used = math.ceil(enough_rows / len(splits[0][1])) if enough_rows else folds
+    return without_copies(splits[:used], copies)

@@ -54,7 +54,7 @@ class Splitter:
         if dataset.folds is not None:
             drawn.append(splits_of(dataset.folds))
         elif dataset.times is not None:
-            drawn.append(splits_in_time(dataset.times, folds))
+            drawn.append(without_copies(splits_in_time(dataset.times, folds), self.together))
         else:
             Y, groups = dataset.Y[: self.n_train], self.together if dataset.groups is None else dataset.groups
             for repeat in range(repeats):

@@ -1,5 +1,6 @@
 """Build the estimators that a config names by import path. The Snakefile imports this, so it stays light."""
 
+import re
 from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any
@@ -44,6 +45,8 @@ def seeded(estimator: Any, seed: int) -> Any:
 def _value(name: str, value: Any, seed: int) -> Any:
     if isinstance(value, list):  # such as a pipeline's steps
         return [_value("", item, seed) for item in value]
+    if isinstance(value, str) and re.fullmatch(r"[-+]?\d+\.?\d*[eE][-+]?\d+", value):
+        return float(value)  # YAML reads 1e-3 as text
     if isinstance(value, str) and name.endswith(("estimator", "classifier")) and "." in value:
         return build(value, None, seed)
     if isinstance(value, Mapping) and "." in str(path := value.get("class") or value.get("method")):

@@ -20,7 +20,9 @@ def tuning(results: Results, dataset: Row) -> Section:
     rows: list[list[Cell]] = [
         [f"repeat {repeat}, fold {fold}", *map(own.get, methods)] for (repeat, fold), own in chosen.items()
     ]
-    note = "Each trial chose on inner folds of its own training rows."
+    metrics = {row.metric for row in results.rows("candidates", dataset) if row.choice == "tune"}
+    by = " or ".join(sorted(measure(name).title for name in metrics))
+    note = f"Each trial chose by {by}, on inner folds of its own training rows."
     table = Table("Chosen in each trial", ["Trial", *methods], rows, note, dataset.title)
     return Section(
         "What tuning chose",

@@ -33,7 +33,7 @@ def provenance(results: Results) -> Section:
     return Section(
         "Provenance",
         [
-            Widget("facts", {"commands": commands, "facts": facts}),
+            Widget("facts", {"commands": commands, "places": places, "facts": facts}),
             Section(
                 "Data hashes", [Table("Input files", ["Data set", "File", "SHA-256"], files)], folded=True
             ),
