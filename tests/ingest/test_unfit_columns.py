@@ -28,7 +28,11 @@ def guess(write, name, cell, **given):
     [
         ("primary_tag", lambda tags: tags[0], "restates the labels"),
         ("first", lambda tags: tags[0].title(), "restates the labels"),
-        ("guess", lambda tags: tags[0] if draw.random() < 0.7 else draw.choice(NAMES), "restates the labels"),
+        (
+            "main_tag",
+            lambda tags: tags[0] if draw.random() < 0.7 else draw.choice(NAMES),
+            "restates the labels",
+        ),
         ("all", lambda tags: " ".join(tags), "restates the labels"),
         ("main_topic_code", lambda tags: NAMES.index(tags[0]), "restates the labels"),
         ("n_tags", len, "restates the labels"),

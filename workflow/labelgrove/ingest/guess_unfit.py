@@ -117,9 +117,10 @@ def _names_own_labels(cells: pl.Series, labels: Labels) -> bool:
         own = " ".join(labels.names[j] for j in Y.indices[Y.indptr[row] : Y.indptr[row + 1]])
         if (words := _words(cells[row])) and words <= _words(own):
             hits.append(cells[row])
-    if all(hit.isdecimal() for hit in hits):  # small numbers often equal a label's number by chance
-        return len(hits) >= max(0.9 * len(filled), 5) and len(set(hits)) > 1
-    return len(hits) >= max(0.6 * len(filled), 5)
+    # A customer's own choice of topic is often right, and a small number often equals a label's by chance.
+    named_so = LABEL_NAME.search(fold(cells.name)) and not all(hit.isdecimal() for hit in hits)
+    enough = max((0.6 if named_so else 0.9) * len(filled), 5)
+    return len(hits) >= enough and (len(set(hits)) > 1 or not hits[0].isdecimal())
 
 
 def _implies_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
