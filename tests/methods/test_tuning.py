@@ -13,7 +13,7 @@ import labelgrove as lg
 from labelgrove.errors import ConfigError
 from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.schedule.loading import load_config
-from labelgrove.split.rows import Rows
+from labelgrove.split.rows import Rows, Ties
 from labelgrove.stages.steps import InMemory
 
 X, Y, X_NEW, _ = split(n_train=120, n_test=30, n_labels=5, shares=(0.4, 0.2))
@@ -28,7 +28,8 @@ CHAIN = {
 
 def tuned(entry):
     config = load_config({}, {"datasets": [{"name": "a", "path": "a.csv"}], "methods": [entry]})
-    return config.methods[0].settings.model_steps(InMemory(), Rows.of(as_features(X), as_labels(Y), GROUPS))
+    rows = Rows.of(as_features(X), as_labels(Y), Ties(np.arange(len(X)), GROUPS))
+    return config.methods[0].settings.model_steps(InMemory(), rows)
 
 
 def held_out(answer):
