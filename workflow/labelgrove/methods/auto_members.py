@@ -53,6 +53,9 @@ class Network(Method):
 
         return network.Network.fit(rows.X, rows.Y, seed=self.random_state)
 
+    def cost(self, size: Size) -> Cost:
+        return Cost(size.megabytes, 6e-7 * (size.values + size.rows * size.labels))
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class KernelRidge(Method):
