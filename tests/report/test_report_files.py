@@ -143,8 +143,8 @@ def test_tables_across_sets_have_gaps_and_rank_the_methods_that_ran_everywhere(f
     assert (mean, rank) == (["Mean", "0.36", "0.46", "0.56", ""], ["Mean rank", "3", "2", "1", ""])
     assert [table(five_sets, "ranking-loss")[-1][column] for column in columns] == rank
     assert table(five_sets, "friedman-test")[0]["Chi-squared"] == "10"
-    assert "ran on every data set, fRAkEL has the best micro-F1 on 5 of 5 data sets." in html(five_sets)
-    assert "On b, extra scores higher (0.880) but did not run on every set." in html(five_sets)
+    assert "fRAkEL has the best micro-F1 on 4 of 5 data sets." in html(five_sets)
+    assert "extra is best on 1." in html(five_sets)
     assert [row["Method"] for row in table(five_sets, "b-accuracy")] == ["LP", "RAkEL", "fRAkEL", "extra"]
 
 

@@ -30,7 +30,7 @@ methods:
   - {{name: auto, method: auto, metric: {metric}}}  # chooses its own settings
   # `threshold: global` tunes the threshold on training rows, as `auto` does, so that the comparison is fair.
   # HOMER: a tree of labels, for any number of them.
-  - {{name: homer, method: homer, threshold: global, metric: {metric}}}
+  - {{name: homer, method: homer, threshold: {tree_threshold}, metric: {metric}}}
   # Binary relevance: one classifier per label.
   {flat}- {{name: br, method: br, threshold: global, metric: {metric}}}
   # Fast RAkEL: votes on small sets of labels.
@@ -73,6 +73,8 @@ def main(arguments: Namespace) -> None:
         # Beside a test file, `best` needs folds of its own, which take long with many labels.
         tagger="auto" if test and labels > MANY_LABELS else "best",
         tagger_metric=arguments.metric.replace("_at_k", "_at_5"),
+        # With many labels, inner folds would take minutes, and HOMER's own way does as well.
+        tree_threshold="auto" if labels > MANY_LABELS else "global",
         flat="# " * (labels > MANY_LABELS),
         folds=min(rows, 5 if rows < MANY_ROWS else 3),
     )

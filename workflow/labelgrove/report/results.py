@@ -89,9 +89,8 @@ class Results:
         return [dataset for dataset in self.datasets if self.methods_on(dataset, name)]
 
     def common_methods(self, name: str = DEFAULT_METRIC) -> list[str]:
-        """The methods that ran on every data set, and have this measure wherever any method has it."""
-        needed = [set(self.methods_on(row)) for row in self.datasets]
-        needed += [set(self.methods_on(row, name)) for row in self.datasets_with(name)]
+        """The methods that have this measure on every data set on which any method has it."""
+        needed = [set(self.methods_on(row, name)) for row in self.datasets_with(name)]
         return [method for method in self.methods if all(method in methods for methods in needed)]
 
     def merit(self, dataset: Row, method: str, name: str | None = None) -> float:

@@ -46,9 +46,12 @@ Cell = str | Number | None
 
 
 def mark_best(cells: Sequence[Number | None], better: int) -> None:
-    """`better` is 1 if higher wins and -1 if lower does. Where all are equal, none is marked."""
+    """`better` is 1 if higher wins and -1 if lower does. Numbers that read the same are equal.
+
+    Where all are equal, none is marked.
+    """
     numbers = list(filter(None, cells))
-    merits = [better * number.value for number in numbers]
+    merits = [better * round(number.value, number.places(number.value)) for number in numbers]
     for number, merit in zip(numbers, merits, strict=True):
         number.best = merit == max(merits) > min(merits)
 

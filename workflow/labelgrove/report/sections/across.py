@@ -65,7 +65,7 @@ def _table(results: Results, name: str) -> Table:
         header = ["Method", *(title for title, _ in lines)]
         rows = [[method, *(cells[place] for _, cells in lines)] for place, method in enumerate(methods)]
     gaps = len(lines) > len(datasets) and common != methods
-    note = "Means and ranks are of the methods that ran on every data set." if gaps else ""
+    note = "Means and ranks are of the methods that have a figure for every data set here." if gaps else ""
     return Table(measure(name).title, header, rows, note)
 
 

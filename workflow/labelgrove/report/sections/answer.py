@@ -93,7 +93,10 @@ def _top(results: Results, dataset: Row, name: str) -> tuple[str, Number]:
 
 def _many_sets(results: Results) -> list[Block]:
     common, metric = results.common_methods(), measure(results.headline)
-    field = common if len(common) > 1 else list(results.methods)
+    # A sweep on a few sets would win there by trying more settings, so it only gets a remark.
+    field = [
+        name for name, row in results.methods.items() if name in common or not row.axis or len(common) < 2
+    ]
     wins: Counter[str] = Counter()
     rows: list[list[Cell]] = []
     remarks, outsiders = [], []
@@ -110,7 +113,7 @@ def _many_sets(results: Results) -> list[Block]:
             outsiders.append(outsider)
             remarks.append(
                 f"On {dataset.title}, {outsider} scores {'higher' if metric.better > 0 else 'lower'}"
-                f" ({metric.format(mean)}) but did not run on every set."
+                f" ({metric.format(mean)}) but is part of a sweep that did not run on every set."
             )
 
     most = max(wins.values())
@@ -118,7 +121,7 @@ def _many_sets(results: Results) -> list[Block]:
     subject = f"{leaders[0]} has" if len(leaders) == 1 else f"{' and '.join(leaders)} each have"
     lead = f"{subject} the best {metric.phrase} on {most} of {len(rows)} data sets."
     if outsiders:
-        lead = f"Of the methods that ran on every data set, {lead}"
+        lead = f"Sweeps on some of the sets aside, {lead}"
     sentences = [f"{name} is best on {n}." for name, n in wins.most_common() if n < most]
     if wins.total() > len(rows):
         sentences.append("A tie counts for each method in it.")

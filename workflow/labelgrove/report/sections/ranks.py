@@ -5,7 +5,7 @@ import numpy as np
 from labelgrove.report.escape import listing
 from labelgrove.report.figure import Figure, look, shorten
 from labelgrove.report.friedman import ALPHA, Friedman, cliques, friedman
-from labelgrove.report.measures import Measure, amount, measure, small_share
+from labelgrove.report.measures import Measure, amount, count, measure, small_share
 from labelgrove.report.results import Results
 from labelgrove.report.section import Section, Widget
 from labelgrove.report.table import Cell, Number, Table
@@ -27,6 +27,8 @@ def ranks(results: Results) -> Section:
         rows.append(
             [
                 measure(name).title,
+                Number(len(methods), count),
+                Number(len(datasets), count),
                 Number(test.statistic, amount),
                 Number(test.p_value, small_share),
                 Number(test.critical_difference, amount),
@@ -34,15 +36,14 @@ def ranks(results: Results) -> Section:
         )
     if not rows:
         return Section("Significance", [])
-    n_methods = len(results.common_methods())
     text = (
-        f"The Friedman test asks whether the ranks of the {n_methods} methods that ran on every data set"
+        "The Friedman test asks whether the ranks of the methods that have a score on every data set"
         " differ by more than chance. If so, two methods differ when their mean ranks are at least the"
         f" critical difference (CD) apart, by Nemenyi's test at the {ALPHA:.0%} level."
         " A black bar joins methods that cannot be told apart."
     )
-    note = f"Degrees of freedom: {n_methods - 1}."
-    table = Table("Friedman test", ["Metric", "Chi-squared", "p", "CD"], rows, note)
+    note = "The degrees of freedom are one fewer than the methods."
+    table = Table("Friedman test", ["Metric", "Methods", "Data sets", "Chi-squared", "p", "CD"], rows, note)
     return Section("Significance", [text, Widget("notes", {"notes": verdicts}), [*figures, table]])
 
 
@@ -67,9 +68,10 @@ def _diagram(results: Results, methods: list[str], metric: Measure, test: Friedm
     bars = cliques(mean_ranks, test.critical_difference) if differ else [(0, len(methods) - 1)]
     names = [f"{shorten(methods[index], 26)}  {test.mean_ranks[index]:.2f}" for index in order]
     depth = len(methods) + 0.5 * len(bars) + 1.5
+    verdict = "differ" if differ else "cannot be told apart"
     figure = Figure(
         f"{metric.title}: critical difference",
-        f"p = {test.p_value:.2g}: the methods {'differ' if differ else 'cannot be told apart'}.",
+        f"p = {Number(test.p_value, small_share).text}: the methods {verdict}.",
         height=16 * depth,
         left=14 + 4.8 * max(map(len, names)),
     )
