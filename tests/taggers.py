@@ -1,6 +1,7 @@
 """A tiny text data set, and taggers fitted in memory.
 
-`python tests/taggers.py` writes the models in tests/tagger/version_1/ and their predictions.
+`python tests/taggers.py` writes models and their predictions to a new folder tests/tagger/version_N/. Run it
+when the format changes, and never write an earlier format's files again.
 """
 
 import tempfile
@@ -12,6 +13,7 @@ import polars as pl
 import labelgrove as lg
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.split.features import FeatureTransformer
+from labelgrove.storage.archive import FORMAT
 from labelgrove.tagger.tagger import Tagger
 
 WORDS = {"tea": "green leaves", "coffee": "dark beans", "cake": "sweet icing", "soup": "hot broth"}
@@ -20,7 +22,8 @@ NEW = {
     "note": ["dark beans, please", "hot broth and sweet icing", ""],
     "price": [2, 5, None],
 }
-VERSION_1 = Path(__file__).parent / "tagger/version_1"
+SAVED = Path(__file__).parent / "tagger"
+VERSION_1 = SAVED / "version_1"
 KEPT = {"auto": lg.AutoClassifier, "frakel": lg.FastRAkEL, "homer": lambda: lg.HOMER(k=2)}
 
 
@@ -52,7 +55,8 @@ def fit_on_orders(estimator, frame):
 
 
 if __name__ == "__main__":
+    (folder := SAVED / f"version_{FORMAT}").mkdir()
     for name, make in KEPT.items():
         tagger = fit_on_orders(make(), orders())
-        lg.save_model(tagger, VERSION_1 / f"{name}.lgm")
-        pl.concat([tagger.tag(NEW), tagger.tag(NEW, top_k=2)]).write_ndjson(VERSION_1 / f"{name}.jsonl")
+        lg.save_model(tagger, folder / f"{name}.lgm")
+        pl.concat([tagger.tag(NEW), tagger.tag(NEW, top_k=2)]).write_ndjson(folder / f"{name}.jsonl")

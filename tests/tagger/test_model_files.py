@@ -13,7 +13,7 @@ from samples import METHODS, dense, split
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
-from taggers import KEPT, NEW, VERSION_1
+from taggers import KEPT, NEW, SAVED, VERSION_1
 
 import labelgrove as lg
 from labelgrove.storage import archive
@@ -86,10 +86,12 @@ def test_only_fitted_models_are_saved(tmp_path, model):
 
 
 @pytest.mark.parametrize("name", KEPT)
-def test_version_1_models_keep_their_predictions(name):
-    tagger = lg.load_model(VERSION_1 / f"{name}.lgm")
+@pytest.mark.parametrize("version", range(1, archive.FORMAT + 1))
+def test_models_of_every_format_keep_their_predictions(name, version):
+    folder = SAVED / f"version_{version}"
+    tagger = lg.load_model(folder / f"{name}.lgm")
     found = pl.concat([tagger.tag(NEW), tagger.tag(NEW, top_k=2)])
-    assert_frame_equal(found, pl.read_ndjson(VERSION_1 / f"{name}.jsonl"), abs_tol=1e-5)
+    assert_frame_equal(found, pl.read_ndjson(folder / f"{name}.jsonl"), abs_tol=1e-5)
     assert found["labels"][0].to_list() == ["coffee"]
 
 
