@@ -16,7 +16,14 @@ from typing import Any
 
 from labelgrove.errors import LabelgroveError
 from labelgrove.jobs.job import Call, Job, Outcome, Receipt
-from labelgrove.jobs.software import FITTING, Loaded, installed_packages, loaded_code, software_now
+from labelgrove.jobs.software import (
+    FITTING,
+    Loaded,
+    installed_packages,
+    loaded_code,
+    software_hash,
+    software_now,
+)
 from labelgrove.jobs.store import copy_output
 from labelgrove.numeric import clock
 from labelgrove.stages.steps import Context
@@ -48,6 +55,7 @@ def preload(outside_code: bool) -> None:
     """What most jobs need, short of anything that starts a thread, which a fork would lose."""
     limit_threads(1)
     _import_numerical()
+    software_hash("report")
     import_module("labelgrove.numeric.compilation").load_cached()
     with import_module("labelgrove.numeric.threads").serial_blas():
         pass

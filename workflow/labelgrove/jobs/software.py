@@ -1,7 +1,9 @@
 """Which code a job depends on: this package's folders and libraries, and whatever of the user's it loads."""
 
+import os
 import sys
 import sysconfig
+import time
 from collections.abc import Callable
 from functools import cache
 from importlib import metadata
@@ -14,6 +16,7 @@ from labelgrove.storage.checksums import file_sha256, folder_sha256
 from labelgrove.storage.packing import digest
 
 PACKAGE = Path(__file__).resolve().parents[1]
+_IMPORTED_AT = time.time()
 FITTING = ("view", "plan", "membership", "train", "route", "candidate", "compare", "tune")
 
 # Imports point one way, so the package is a stack of layers: (source, libraries, the stages that end here).
@@ -48,9 +51,14 @@ def software_hash(stage: str, version: Callable[[str], str] = installed_version)
 
 
 def software_now(stage: str) -> str:
-    """Read afresh, since a forked job inherits the hashes from the start of the run."""
-    for remembered in (_source_hash, software_hash, installed_version):
-        remembered.cache_clear()
+    """A forked job inherits the hashes from the start of the run, so they are taken again if a file changed."""
+    paths = [sysconfig.get_path("purelib")]
+    for folder, folders, files in os.walk(PACKAGE):
+        folders[:] = set(folders) - {"__pycache__"}
+        paths += [folder, *(f"{folder}/{file}" for file in files)]
+    if max(map(os.path.getctime, paths)) > _IMPORTED_AT - 1:
+        for remembered in (_source_hash, software_hash, installed_version):
+            remembered.cache_clear()
     return software_hash(stage)
 
 
