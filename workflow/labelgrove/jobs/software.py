@@ -51,7 +51,7 @@ def software_hash(stage: str, version: Callable[[str], str] = installed_version)
 
 
 def software_now(stage: str) -> str:
-    """A forked job inherits the hashes from the start of the run, so they are taken again if a file changed."""
+    """A forked job inherits the hashes from the start of the run, so they are renewed if a file changed."""
     paths = [sysconfig.get_path("purelib")]
     for folder, folders, files in os.walk(PACKAGE):
         folders[:] = set(folders) - {"__pycache__"}
