@@ -14,6 +14,8 @@ from taggers import orders
 
 HOME = Path(__file__).parents[2]
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):

@@ -5,6 +5,8 @@ import signal
 import time
 from pathlib import Path
 
+import pytest
+
 
 def wait_until(condition):
     deadline = time.monotonic() + 300
@@ -30,6 +32,7 @@ def is_gone(pid):
         return True
 
 
+@pytest.mark.slow
 def test_killed_runs_keep_the_old_results_and_the_next_run_finishes(probed, base, probe_metrics):
     process, job = hang_in_training(probed)
     second = probed.attempt()

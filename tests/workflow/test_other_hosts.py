@@ -41,6 +41,7 @@ def opt_in(variable):
     return pytest.mark.skipif(not os.environ.get(variable), reason=f"{variable} is not set")
 
 
+@pytest.mark.slow
 def test_the_generic_profile_submits_the_heavy_steps_and_retries_with_more(probed, probe_metrics, tmp_path):
     (tmp_path / "qsub").write_text(QSUB)
     (tmp_path / "qsub").chmod(0o755)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 LEARNER = """
 import importlib, json
 from sklearn.tree import DecisionTreeClassifier
@@ -24,6 +26,7 @@ class Reader(KNeighborsClassifier):
 """
 
 
+@pytest.mark.slow
 def test_forcing_a_stage_also_makes_the_choices_that_follow_it_again(project):
     (project / "reader.py").write_text(READER)
     methods = [{"name": f"k{k}", "method": "reader.Reader", "params": {"n_neighbors": k}} for k in (3, 5)]
@@ -34,6 +37,7 @@ def test_forcing_a_stage_also_makes_the_choices_that_follow_it_again(project):
         assert project.query("SELECT value FROM provenance WHERE key = 'tagger'") == [(f"k{good}",)]
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_module_that_is_imported_only_while_fitting(project):
     (project / "mine.py").write_text(LEARNER)
     (project / "mine_extras").mkdir()

@@ -117,6 +117,7 @@ def test_a_corrected_label_retrains_only_the_units_that_saw_it(project, base, ti
     assert project.metrics == project.clean_metrics() != base.metrics
 
 
+@pytest.mark.slow
 def test_an_older_file_of_the_same_size_reruns_everything(project, base, tiny):
     project.config["training"] = {"units_per_job": "auto"}
     project.write_arff("a.arff", tiny[0][::-1], tiny[1])
@@ -126,6 +127,7 @@ def test_an_older_file_of_the_same_size_reruns_everything(project, base, tiny):
     assert project.metrics == project.clean_metrics() != base.metrics
 
 
+@pytest.mark.slow
 def test_edits_to_the_package_rerun_the_stages_that_import_them(project, base, tmp_path):
     package = shutil.copytree(project.snakefile.parent / "workflow/labelgrove", tmp_path / "src/labelgrove")
     project.environment["PYTHONPATH"] = str(package.parent)
