@@ -137,7 +137,8 @@ def test_scores_without_the_repeated_rows_are_those_of_the_other_rows_alone():
     alone = replace(case, Y=case.Y[new], scores=case.scores[new], repeated=~new[new]).evaluate()
     assert values(result["new_row_metrics"]) == values(alone["metrics"]) != values(result["metrics"])
     assert values(result["metrics"]) == values(case.evaluate()["metrics"])
-    assert result["repeated_rows"] == {"test_rows": [300], "repeated": [100]}
+    counts = {"test_rows": [300], "repeated": [100], "repeated_tags": [case.Y[~new].sum()]}
+    assert result["repeated_rows"] == counts
     assert "new_row_metrics" not in alone
 
 

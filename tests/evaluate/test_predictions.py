@@ -1,5 +1,7 @@
 """A trial's tables hold what the estimators give, from as few passes over the test rows as can be."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -65,3 +67,14 @@ def test_the_test_rows_are_ranked_once_beside_what_predicting_needs(monkeypatch,
     _, seconds = predict_tables(model, as_features(X_TEST), TRUTH, 1)
     assert asked == depths
     assert seconds == (64 if settings is TUNED else 0)
+
+
+def test_reliability_counts_only_the_rows_that_training_did_not_have():
+    model = lg.BinaryRelevance(**TUNED).fit(X, Y).model_
+    new = replace(TRUTH, rows=TRUTH.rows[20:], Y=TRUTH.Y[20:], repeated=np.zeros(30, bool))
+    expected, _ = predict_tables(model, as_features(X_TEST[20:]), new, 1)
+    tables, _ = predict_tables(model, as_features(X_TEST), replace(TRUTH, repeated=np.arange(50) < 20), 1)
+    np.testing.assert_equal(tables["reliability"], expected["reliability"])
+
+    tables, _ = predict_tables(model, as_features(X_TEST), replace(TRUTH, repeated=np.ones(50, bool)), 1)
+    assert "reliability" not in tables

@@ -33,7 +33,7 @@ def five_sets(tmp_path_factory):
             ("a", None, "features", 301, None, "A paper"),
         ],
         "splits": [(name, "time" if name == "e" else "random") for name in "abcde"],
-        "repeated_rows": [("c", "fRAkEL", 0, fold, 200, 10) for fold in range(3)],
+        "repeated_rows": [("c", "fRAkEL", 0, fold, 200, 10, 25) for fold in range(3)],
         "new_row_metrics": [("c", "fRAkEL", 0, fold, "micro_f1", 0.25) for fold in range(3)],
         "skipped": [("video", "no path was given.")],
         "provenance": [("title", "A study"), ("note", "Five folds are our reading.")],
@@ -50,7 +50,8 @@ def own_study(tmp_path_factory):
     extra = {
         "provenance": [("metric", name) for name in asked],
         "splits": [("a", "fold_column")],
-        "repeated_rows": [(*trial, 200, 50) for trial in trials],
+        "repeated_rows": [(*trial, 200, 50, 125) for trial in trials],
+        "reliability": [("a", "br", 0, fold, 19, 100, 0.97, 90) for fold in range(3)],
         "new_row_metrics": [(*trial, "ranking_loss", 0.2 if "br" in trial else 0.3) for trial in trials],
         "candidates": [
             ("a", "knn", 0, fold, "tune", f"k={k}", "ranking_loss", loss, k == chosen)

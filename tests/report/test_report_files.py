@@ -124,6 +124,13 @@ def test_auto_and_calibration(one_set):
     assert float(sure["Coverage"]) == pytest.approx((185 + 195) / true_tags)
 
 
+def test_coverage_leaves_out_the_tags_of_repeated_rows(own_study):
+    with duckdb.connect(own_study / "results.duckdb", read_only=True) as db:
+        [(true_tags,)] = db.sql("SELECT sum(tp + fn) FROM label_metrics WHERE method = 'br'").fetchall()
+    sure = table(own_study, "a-accepting-sure-tags")[-1]
+    assert float(sure["Coverage"]) == pytest.approx(3 * 90 / (true_tags - 3 * 125))
+
+
 def test_published_figures_stand_beside_ours(five_sets):
     first = table(five_sets, "micro-f1")[0]
     assert (first["fRAkEL"], first["fRAkEL published"], first["fRAkEL published sd"]) == (

@@ -19,7 +19,8 @@ def evaluate_trial(tables: Mapping[str, Table], truth: Truth, threads: int) -> d
         given["true_ranks"] = tables["true_ranks"]
     n_rows, n_repeated = len(truth.rows), int(truth.repeated.sum())
     result = _measure(given, truth, n_rows, threads)
-    result["repeated_rows"] = {"test_rows": np.array([n_rows]), "repeated": np.array([n_repeated])}
+    counts = {"test_rows": n_rows, "repeated": n_repeated, "repeated_tags": truth.Y[truth.repeated].nnz}
+    result["repeated_rows"] = {name: np.array([count]) for name, count in counts.items()}
     if 0 < n_repeated < n_rows:
         new = {name: _of_rows(table, truth.rows[~truth.repeated]) for name, table in given.items()}
         if ranks := new.get("true_ranks"):

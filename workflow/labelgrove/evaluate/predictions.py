@@ -40,8 +40,9 @@ def predict_tables(
         tables["diagnostics"] = {"name": np.array(list(figures)), "value": values}
     if candidates := [asdict(candidate) for candidate in model.choices.candidates]:
         tables["candidates"] = {name: np.array([row[name] for row in candidates]) for name in candidates[0]}
-    if model.choices.calibration is not None:
-        tables["reliability"] = reliability(Ranking(*(part[:, : model.depth] for part in ranking)), Y)
+    if model.choices.calibration is not None and not truth.repeated.all():
+        new = np.flatnonzero(~truth.repeated)  # rows that training had would promise too high a precision
+        tables["reliability"] = reliability(Ranking(*(part[new, : model.depth] for part in ranking)), Y[new])
     if units := model.scorer.unit_tables():
         labels = units["unit_labels"]
         tables |= units | {"unit_labels": labels | {"label": truth.known[labels["label"]]}}

@@ -71,9 +71,11 @@ CREATE TABLE true_scores (
 -- One row per metric of a trial.
 CREATE TABLE metrics (dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, metric VARCHAR, value DOUBLE);
 
--- One row per trial: how many test rows it has, and how many of them repeat one of its training rows.
+-- One row per trial: how many test rows it has, how many of them repeat one of its training rows, and how
+-- many true tags those have.
 CREATE TABLE repeated_rows (
-    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER, test_rows BIGINT, repeated BIGINT
+    dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
+    test_rows BIGINT, repeated BIGINT, repeated_tags BIGINT
 );
 
 -- Like metrics, but without the test rows that repeat a training row, for the data sets that have such rows.
@@ -111,7 +113,8 @@ CREATE TABLE candidates (
 );
 
 -- One row per probability bin (0 to 19, each .05 wide) of a calibrated trial: how many (test row, label)
--- pairs fell in it, their mean probability, and how many of them were true.
+-- pairs fell in it, their mean probability, and how many of them were true. Test rows that repeat a training row
+-- are left out.
 CREATE TABLE reliability (
     dataset VARCHAR, method VARCHAR, repeat INTEGER, fold INTEGER,
     bin INTEGER, pairs BIGINT, probability DOUBLE, hits BIGINT

@@ -14,8 +14,12 @@ WITH pooled AS (
 ),
 
 true_tags AS (
-    SELECT dataset, method, sum(tp + fn) AS n_true
-    FROM label_totals
+    SELECT dataset, method, sum(tags) AS n_true
+    FROM (
+        SELECT dataset, method, tp + fn AS tags FROM label_totals
+        UNION ALL
+        SELECT dataset, method, -repeated_tags FROM repeated_rows  -- reliability leaves these rows out
+    )
     GROUP BY dataset, method
 )
 

@@ -42,7 +42,7 @@ def calibration(results: Results, dataset: Row) -> Section:
                         Number(accepted.coverage),
                     ]
                 )
-    table = Table(
-        "Accepting sure tags", ["Method", "Cut-off", "Precision", "Coverage"], rows, scope=dataset.title
-    )
+    note = "This section leaves out repeated test rows." if results.rows("repeats", dataset) else ""
+    header = ["Method", "Cut-off", "Precision", "Coverage"]
+    table = Table("Accepting sure tags", header, rows, note, scope=dataset.title)
     return Section("Calibration", [[reliability, coverage, table]])
