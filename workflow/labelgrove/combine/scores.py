@@ -77,6 +77,10 @@ class Ranking(NamedTuple):
         _complete(*self, filler)
         return self
 
+    def take(self, rows: np.ndarray, k: int | None = None) -> "Ranking":
+        """These rows, each cut to its best k labels if k is given."""
+        return Ranking(self.labels[rows, :k], self.scores[rows, :k])
+
     def flat(self) -> Scores:
         rows = np.repeat(np.arange(len(self.labels), dtype=np.int32), self.labels.shape[1])
         return Scores(rows, self.labels.ravel(), self.scores.ravel())

@@ -6,7 +6,6 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.model import Model
-from labelgrove.combine.scores import Ranking
 from labelgrove.evaluate.rankings import ranking_tables
 from labelgrove.evaluate.truth import Truth
 from labelgrove.numeric import clock
@@ -42,7 +41,7 @@ def predict_tables(
         tables["candidates"] = {name: np.array([row[name] for row in candidates]) for name in candidates[0]}
     if model.choices.calibration is not None and not truth.repeated.all():
         new = np.flatnonzero(~truth.repeated)  # rows that training had would promise too high a precision
-        tables["reliability"] = reliability(Ranking(*(part[new, : model.depth] for part in ranking)), Y[new])
+        tables["reliability"] = reliability(ranking.take(new, model.depth), Y[new])
     if units := model.scorer.unit_tables():
         labels = units["unit_labels"]
         tables |= units | {"unit_labels": labels | {"label": truth.known[labels["label"]]}}

@@ -66,7 +66,6 @@ def score_apart(method: Any, held_out: HeldOut) -> float:
     import numpy as np
 
     from labelgrove.combine.model import passes
-    from labelgrove.combine.scores import Ranking
     from labelgrove.tune.objective import Counts
     from labelgrove.tune.thresholds import thresholds_for
 
@@ -75,7 +74,7 @@ def score_apart(method: Any, held_out: HeldOut) -> float:
         return score(method, held_out)
     fifth, passed = np.arange(Y.shape[0]) * 5 // Y.shape[0], np.zeros(ranking.labels.shape, bool)
     for own in (fifth == number for number in range(5)):
-        thresholds = thresholds_for(method, Ranking(*(part[~own] for part in ranking)), Y[~own])
-        passed[own] = passes(ranking, thresholds, method.at_least_one)[own]
+        thresholds = thresholds_for(method, ranking.take(~own), Y[~own])
+        passed[own] = passes(ranking.take(own), thresholds, method.at_least_one)
     found = ranking.flat().where(passed.ravel())
     return float(Counts.of(found.rows, found.columns, Y).score(method.metric))
