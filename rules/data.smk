@@ -88,12 +88,59 @@ checkpoint split:
         RUN
 
 
+# Find a data set's encoder, and cut its distinct texts into shards. This may download, so it is not submitted.
+checkpoint shard:
+    input:
+        job=description,
+        tables=read(rules.ingest.output),
+    output:
+        texts=directory(".labelgrove/shard/{key}"),
+    log:
+        LOG,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN
+
+
+# Turn one shard of texts into a sentence encoder's vectors, on a GPU if the job has one.
+rule encode:
+    input:
+        job=description,
+        texts=read(rules.shard.output),
+    output:
+        vectors=directory(".labelgrove/encode/{key}"),
+    log:
+        LOG,
+    conda:
+        ENVIRONMENT
+    threads: threads
+    resources:
+        **NEEDS,
+    params:
+        job=job_of,
+    message:
+        "{params.job}"
+    shell:
+        RUN
+
+
 # Build each trial's matrices and its label table. Later jobs are keyed by their content.
 checkpoint features:
     input:
         job=description,
         tables=read(rules.ingest.output),
         trials=read(rules.split.output),
+        encoder=read(rules.shard.output),
+        vectors=read(rules.encode.output),
     output:
         matrices=directory(".labelgrove/features/{key}"),
     log:

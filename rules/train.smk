@@ -51,6 +51,8 @@ rule train:
         job=description,
         matrices=read(rules.features.output),
         views=read(rules.view.output),
+        encoder=read(rules.shard.output),
+        vectors=read(rules.encode.output),
         members=read(rules.membership.output),
     output:
         units=directory(".labelgrove/train/{key}"),

@@ -4,6 +4,8 @@ rule candidate:
         job=description,
         matrices=read(rules.features.output),
         views=read(rules.view.output),
+        encoder=read(rules.shard.output),
+        vectors=read(rules.encode.output),
     output:
         held_out=directory(".labelgrove/candidate/{key}"),
     log:

@@ -1,5 +1,7 @@
 """Faults that the user can mend. They are shown as a message, without a traceback."""
 
+MISSING_ENCODER = "a sentence encoder needs the extra `encoder`. In a checkout, run: pip install '.[encoder]'"
+
 
 class LabelgroveError(ValueError):
     """The message says what is wrong and what to do."""

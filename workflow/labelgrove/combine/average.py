@@ -1,15 +1,20 @@
-"""A weighted average of a few models' log-odds, adjusted for the row's other labels."""
+"""The scorer of `auto`: a few members propose labels, and a weighted average or a reranker scores them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.scores import Ranking, Scorer, Scores, sigmoid
+from labelgrove.combine.evidence import Evidence, mean_of, probabilities
+from labelgrove.combine.scores import Ranking, Scorer
 from labelgrove.features.scaling import Scaler, unit_rows
+from labelgrove.features.views import select, with_features
 from labelgrove.numeric.arrays import as_features, from_pairs, squared_norms, with_values
 from labelgrove.numeric.bounds import require
+from labelgrove.train.network import Network
+from labelgrove.tune.objective import is_true
 
 
 @dataclass(frozen=True)
@@ -59,81 +64,89 @@ class Reweighted(Scorer):
 
 
 @dataclass(frozen=True)
-class Average(Scorer):
-    view: View
-    members: list[Scorer]
-    calibrations: list[np.ndarray]
-    label_rows: np.ndarray  # how many training rows have each label
-    weights: np.ndarray  # one for each column of `evidence`
-    depth: int
+class OnView(Scorer):
+    """A member of an average, with the view that it reads and the numbers of features and labels that it knows."""
+
+    view: str
+    n_features: int
+    n_labels: int
+    scorer: Scorer
 
     @property
     def chunk_rows(self) -> int:
-        return min(member.chunk_rows for member in self.members)
+        return self.scorer.chunk_rows
 
-    def top(self, X: sp.csr_array, k: int) -> Ranking:
-        X = self.view.transform(X)
-        rankings = [member.top(X, self.depth) for member in self.members]
-        labels, columns = evidence(rankings, self.calibrations, self.label_rows)
-        best = reranked(labels, columns, self.weights, min(k, self.depth))
-        if k <= self.depth:
-            return best
-        rest = self._rest(X, best, k - self.depth)
-        return Ranking(np.hstack([best.labels, rest.labels]), np.hstack([best.scores, rest.scores]))
+    def top(self, X: Any, k: int) -> Ranking:
+        return self.scorer.top(select(X, self.view, self.n_features), min(k, self.n_labels))
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        require(self.n_labels <= n_labels, "members")
+        self.scorer.check(self.n_features, self.n_labels)
+
+
+@dataclass(frozen=True)
+class Combination:
+    """How evidence becomes log-odds: by the reranker if there is one, and otherwise by `weights`."""
+
+    weights: np.ndarray  # one for each of `Evidence.columns`
+    reranker: Network | None
+    text_weights: np.ndarray | None  # if given, these score the labels that no training row has
+
+    def log_odds(self, evidence: Evidence) -> np.ndarray:
+        if self.reranker:
+            return self.with_new_labels(evidence, self.reranker.log_odds(evidence.details())[..., 0])
+        return self.with_new_labels(evidence, (evidence.columns * self.weights).sum(axis=-1))
+
+    def with_new_labels(self, evidence: Evidence, log_odds: np.ndarray) -> np.ndarray:
+        if self.text_weights is None:
+            return log_odds
+        by_text = (evidence.columns[..., evidence.from_texts] * self.text_weights).sum(axis=-1)
+        return np.where(evidence.frequency == 0, by_text, log_odds)
+
+
+@dataclass(frozen=True)
+class Average(Scorer):
+    view: View
+    members: list[Scorer]
+    calibrations: list[np.ndarray]  # of the members, and then of the readers
+    label_rows: np.ndarray  # how many training rows have each label
+    weights: np.ndarray  # this and the last two are as in `Combination`
+    depth: int
+    readers: list[Any] = field(default_factory=list)  # the members that read label texts, and give evidence
+    reranker: Network | None = None
+    text_weights: np.ndarray | None = None
+
+    @property
+    def chunk_rows(self) -> int:
+        return min(512, *(member.chunk_rows for member in (*self.members, *self.readers)))
+
+    def top(self, X: Any, k: int) -> Ranking:
+        X = with_features(X, self.view.transform(select(X, "features")))
+        rankings = [member.top(X, self.depth) for member in (*self.members, *self.readers)]
+        witnesses = [partial(reader.evidence, X) for reader in self.readers]
+        evidence = Evidence(rankings, self.calibrations, witnesses, self.label_rows, self.depth)
+        log_odds = Combination(self.weights, self.reranker, self.text_weights).log_odds(evidence)
+        best = evidence.ranked(log_odds, min(k, self.depth))
+        return best if k <= self.depth else self._longer(X, best, k)
 
     def check(self, n_features: int, n_labels: int) -> None:
         require(self.label_rows.shape == (n_labels,) and 1 <= self.depth <= n_labels, "average")
         self.view.scaler.check(n_features)
-        for member in self.members:
+        for member in (*self.members, *self.readers):
             member.check(n_features, n_labels)
 
-    def _rest(self, X: sp.csr_array, best: Ranking, count: int) -> Ranking:
-        """The next `count` labels by the members' mean probability, scaled to score less than `best`."""
-        mean = np.zeros((X.shape[0], len(self.label_rows)))
-        rows = np.arange(X.shape[0])[:, None]
-        for member, calibration in zip(self.members, self.calibrations, strict=True):
-            labels, scores = member.top(X, self.depth + count)
-            mean[rows, labels] += _share(scores, calibration) / len(self.members)
-        mean[rows, best.labels] = -1
-        labels, scores = Ranking.of_dense(mean, count)
-        ceiling = 0.999 * best.scores[:, -1:]
-        return Ranking(labels, scores * np.minimum(1, ceiling / np.maximum(scores[:, :1], 1e-300)))
-
-
-def _share(scores: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """A member's probabilities. The small second term breaks ties where the calibration is flat."""
-    return np.interp(scores, *calibration) * 0.998 + 0.001 * sigmoid(scores)
-
-
-def evidence(
-    rankings: Sequence[Ranking],
-    calibrations: Sequence[np.ndarray],
-    label_rows: np.ndarray,
-    own: sp.csr_array | None = None,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's likeliest labels (rows x depth), and what is known of each (rows x depth x columns).
-
-    The columns are each member's log-odds, those of the row's best other label, the other labels' total
-    probability, the label's frequency, and a constant. For training rows, pass their true labels as `own`.
-    These are left out of the frequencies, since a rare label's count would show that the row has it.
-    """
-    n_rows, depth = rankings[0].labels.shape
-    shares = []
-    for ranking, calibration in zip(rankings, calibrations, strict=True):
-        rows, labels, scores = ranking.flat()
-        shares.append(from_pairs(rows, labels, (n_rows, len(label_rows)), _share(scores, calibration)))
-    mean = Ranking.of(Scores.of(sum(shares[1:], shares[0]) / len(shares)), n_rows, depth)
-
-    rows, labels, _ = mean.flat()
-    members = [share[rows, labels].reshape(n_rows, depth) for share in shares]
-    rival = np.where(np.arange(depth) == 0, mean.scores[:, 1:2] if depth > 1 else 0.0, mean.scores[:, :1])
-    others = mean.scores.sum(axis=1, keepdims=True) - mean.scores
-    log_odds = [np.log((share + 2e-4) / (1 - share)) for share in (*members, rival)]
-    frequency = label_rows[mean.labels] - (0 if own is None else own[rows, labels].reshape(n_rows, depth))
-    context = [np.log(others + 1e-3), np.log(frequency + 0.5), np.ones((n_rows, depth))]
-    return mean.labels, np.stack([*log_odds, *context], axis=-1)
-
-
-def reranked(labels: np.ndarray, columns: np.ndarray, weights: np.ndarray, k: int) -> Ranking:
-    scores = Ranking(labels, sigmoid((columns * weights).sum(axis=-1))).flat()
-    return Ranking.of(scores, len(labels), k).completed(0.0)
+    def _longer(self, X: Any, best: Ranking, k: int) -> Ranking:
+        """`best`, and then further labels by the members' mean probability, scaled to score less."""
+        rankings = [member.top(X, k) for member in self.members]
+        pairs = zip(rankings, self.calibrations, strict=False)
+        mean = mean_of(
+            [Ranking(own.labels, probabilities(own.scores, c)) for own, c in pairs],
+            n_labels := len(self.label_rows),
+        )
+        taken = from_pairs(*best.flat()[:2], (len(best.labels), n_labels))
+        labels, scores = Ranking.of(
+            mean.where(~is_true(mean.rows, mean.columns, taken)), len(best.labels), k - self.depth
+        )
+        scores = scores.clip(0)
+        scores *= np.minimum(1, 0.999 * best.scores[:, -1:] / np.maximum(scores[:, :1], 1e-300))
+        return Ranking(np.hstack([best.labels, labels]), np.hstack([best.scores, scores])).completed(0.0)

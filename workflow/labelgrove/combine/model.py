@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores
 from labelgrove.errors import ConfigError
+from labelgrove.features.views import select
 from labelgrove.numeric.arrays import from_pairs
 from labelgrove.numeric.bounds import require
 from labelgrove.numeric.threads import map_threads
@@ -48,6 +49,7 @@ class Model:
     threshold: float  # applies unless thresholds were tuned
     at_least_one: bool
     choices: Choices
+    view: str = "features"  # of the rows, as in `select`
 
     def predict(self, X: sp.csr_array, threads: int = 1) -> sp.csr_array:
         """rows x labels, with an entry for each predicted label: its score, or probability if calibrated."""
@@ -60,14 +62,14 @@ class Model:
     def top(self, X: sp.csr_array, k: int, threads: int = 1) -> Ranking:
         if not isinstance(k, Integral) or k < 1:
             raise ConfigError(f"k must be a whole number of at least 1, not {k}.")
-        labels, scores = rank(self.scorer, X, min(k, self.n_labels), threads)
+        labels, scores = rank(self.scorer, self._read(X), min(k, self.n_labels), threads)
         return Ranking(labels, self.calibrated(scores))
 
     def predict_and_rank(self, X: sp.csr_array, threads: int = 1) -> tuple[sp.csr_array, Ranking | None]:
         """What `predict` gives, and what `top` gives for `depth` labels if that takes no further scoring."""
         if self.choices.thresholds is None:
             return self.predict(X, threads), None
-        ranking = rank(self.scorer, X, self.depth, threads)
+        ranking = rank(self.scorer, self._read(X), self.depth, threads)
         found = self._as_matrix(self._passing(ranking), X.shape[0])
         return found, Ranking(ranking.labels, self.calibrated(ranking.scores))
 
@@ -79,7 +81,10 @@ class Model:
         """The report's diagnostics on the test rows X and Y. The model was fitted on `n_train` rows."""
         above, below = Counter[str](), Counter[str]()
         for chunk in by_chunk(
-            self.scorer, lambda x, rows: self.scorer.diagnose(x, Y[rows], self.threshold), X, threads
+            self.scorer,
+            lambda x, rows: self.scorer.diagnose(x, Y[rows], self.threshold),
+            self._read(X),
+            threads,
         ):
             above.update({name: fraction[0] for name, fraction in chunk.items()})
             below.update({name: fraction[1] for name, fraction in chunk.items()})
@@ -92,6 +97,9 @@ class Model:
         """As `Scorer.check`."""
         require((self.n_features, self.n_labels) == (n_features, n_labels) and self.depth >= 1, "sizes")
         self.scorer.check(n_features, n_labels)
+
+    def _read(self, X: Any) -> Any:
+        return select(X, self.view, self.n_features)
 
     def _decide(self, X: sp.csr_array) -> Scores:
         if self.choices.thresholds is not None:
@@ -120,7 +128,7 @@ class Model:
         def piece(chunk: sp.csr_array, _: slice) -> sp.csr_array:
             return self._as_matrix(score(chunk), chunk.shape[0])
 
-        pieces = by_chunk(self.scorer, piece, X, threads, k) or [sp.csr_array((0, self.n_labels))]
+        pieces = by_chunk(self.scorer, piece, self._read(X), threads, k) or [sp.csr_array((0, self.n_labels))]
         return pieces[0] if len(pieces) == 1 else sp.vstack(pieces, format="csr")
 
 
@@ -148,7 +156,9 @@ def rank(scorer: Scorer, X: sp.csr_array, k: int, threads: int) -> Ranking:
 
 def passes(ranking: Ranking, thresholds: np.ndarray, at_least_one: bool) -> np.ndarray:
     """For each label of a ranking: is it predicted?"""
-    passed = ranking.scores > thresholds[ranking.labels]
+    if ranking.labels.max(initial=0) >= len(thresholds):  # a label that has only a text gets the usual one
+        thresholds = np.append(thresholds, np.median(thresholds))
+    passed = ranking.scores > thresholds.take(ranking.labels, mode="clip")
     if at_least_one:
         passed[:, 0] |= ~passed.any(axis=1)
     return passed

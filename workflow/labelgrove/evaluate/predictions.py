@@ -1,6 +1,6 @@
 """Run a trial's model on its test rows, and keep what the measures and the report need."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import scipy.sparse as sp
@@ -23,7 +23,9 @@ def predict_tables(
     """
     timed = clock.timed(model.predict_and_rank, X, threads)
     found, ranking = timed["value"]
-    depth = model.n_labels if truth.ranks_every_label else model.depth
+    truth = replace(truth, known=truth.known[: model.n_labels])
+    # Labels that have only a text can take up to `model.depth` places of the whole ranking.
+    depth = min(model.n_labels, model.depth + truth.ranks_every_label * truth.Y.shape[1])
     if ranking is None or ranking.labels.shape[1] < depth:
         ranking = model.top(X, depth, threads)
 
@@ -33,7 +35,9 @@ def predict_tables(
         "score": found.data,
     }
     tables: dict[str, Table] = {"predictions": predictions, **ranking_tables(ranking, truth, threads)}
-    Y = as_labels(truth.Y[:, truth.known])
+    Y = truth.Y.copy()
+    Y.resize(Y.shape[0], max(Y.shape[1], truth.known.max() + 1))
+    Y = as_labels(Y[:, truth.known])
     if figures := model.diagnose(X, Y, truth.n_train, threads):
         values = np.array(list(figures.values()), float)
         tables["diagnostics"] = {"name": np.array(list(figures)), "value": values}

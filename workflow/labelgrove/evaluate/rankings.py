@@ -14,7 +14,7 @@ def ranking_tables(ranking: Ranking, truth: Truth, threads: int) -> dict[str, Ta
     labels, scores = truth.known[ranking.labels], ranking.scores
     tables = {"rankings": _cells(truth, labels[:, :TOP], scores[:, :TOP])}
     if truth.ranks_every_label:
-        labels, scores = _with_unknown_labels(labels, scores, truth)
+        labels, scores = _whole_ranking(labels, scores, truth.Y.shape[1])
     cells = {**_cells(truth, labels, scores), "repeated": np.repeat(truth.repeated, labels.shape[1])}
     with connect({"cells": cells, "truth": truth.table()}, threads) as connection:
         connection.execute(f"CREATE TEMP TABLE true_scores AS {read_sql(__package__, 'true_scores')}")
@@ -34,13 +34,8 @@ def _cells(truth: Truth, labels: np.ndarray, scores: np.ndarray) -> Table:
     }
 
 
-def _with_unknown_labels(
-    labels: np.ndarray, scores: np.ndarray, truth: Truth
-) -> tuple[np.ndarray, np.ndarray]:
-    """A label that the model does not know scores 0, like one that it did not score, and outranks none."""
-    unknown = np.setdiff1d(np.arange(truth.Y.shape[1], dtype=labels.dtype), truth.known)
-    shape = len(labels), len(unknown)
-    return (
-        np.hstack([labels, np.broadcast_to(unknown, shape)]),
-        np.hstack([scores, np.full(shape, scores.min(initial=0.0))]),
-    )
+def _whole_ranking(labels: np.ndarray, scores: np.ndarray, n_labels: int) -> tuple[np.ndarray, np.ndarray]:
+    """A ranking of exactly the data set's labels. One that was not ranked scores 0, and outranks none."""
+    whole = np.full((len(labels), n_labels + 1), scores.min(initial=0.0))
+    np.put_along_axis(whole, np.minimum(labels, n_labels), scores, axis=1)
+    return Ranking.of_dense(whole[:, :-1], n_labels)

@@ -2,7 +2,8 @@
 WITH over_labels AS (
     SELECT
         sum(tp) AS tp,
-        sum(fp) AS fp,
+        -- A label that has only a text is not in label_metrics, but to predict it is an error all the same.
+        (SELECT sum(fp) FROM outcomes) AS fp,
         sum(fn) AS fn,
         exact_sum(precision) AS precision,
         exact_sum(recall) AS recall,

@@ -12,7 +12,7 @@ from labelgrove.evaluate import MOST_SCORES
 class Truth:
     rows: np.ndarray  # the test rows' instance numbers
     Y: sp.csr_array  # test rows x all the data set's labels
-    known: np.ndarray  # the data set's label for each of the model's columns
+    known: np.ndarray  # the data set's label for each of the model's; those with only a text come last
     label_rows: np.ndarray  # how many training rows have each of the data set's labels
     n_train: int
     repeated: np.ndarray  # for each test row, whether the training rows had the same row

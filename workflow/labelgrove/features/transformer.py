@@ -7,13 +7,15 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from labelgrove.features.encoder import Encoder
 from labelgrove.features.outliers import Outliers
 from labelgrove.features.scaling import Scaler, suggest_scaling
 from labelgrove.features.text import TextVectoriser
+from labelgrove.features.views import RowViews
 from labelgrove.ingest.categories import category_values, one_hot
 from labelgrove.ingest.dataset import Features
 from labelgrove.ingest.schema import Schema
-from labelgrove.numeric.arrays import canonical, join, with_values
+from labelgrove.numeric.arrays import as_features, canonical, join, with_values
 
 # The lengths that all numbers together and all categories together get, beside a TF-IDF vector of
 # length 1. A category is shared by many rows, so at a greater length it swamps the words' similarities.
@@ -33,6 +35,7 @@ class FeatureTransformer:
     category_weight: float
     text: TextVectoriser | None
     kernel: Any = None  # a Nystroem map, applied last
+    encoder: Encoder | None = None
 
     @classmethod
     def fit(cls, features: Features, scaling: str = "auto") -> "FeatureTransformer":
@@ -52,7 +55,15 @@ class FeatureTransformer:
 
     def transform(self, features: Features) -> sp.csr_array:
         """A float32 matrix with sorted int32 indices. Unseen categories and words add nothing."""
-        return self._assemble(features, self.text.transform(_documents(features)) if self.text else None)
+        return self._assemble(features, self.text.transform(documents(features)) if self.text else None)
+
+    def views(self, features: Features, view: str, threads: int = 1) -> Any:
+        """The rows as a model on `view` reads them: the matrix of `transform`, or `RowViews`."""
+        X = as_features(self.transform(features))
+        if view == "features":
+            return X
+        texts = documents(features).to_numpy()
+        return RowViews(X, self.encoder.encode(texts, threads) if self.encoder else None, texts)
 
     @classmethod
     def _fit(cls, features: Features, scaling: str) -> tuple["FeatureTransformer", sp.csr_array | None]:
@@ -61,7 +72,7 @@ class FeatureTransformer:
         scaler = Scaler.fit(numbers, suggest_scaling(numbers) if scaling == "auto" else scaling)
         categories = category_values(schema, features.strings)
         text, terms = (
-            TextVectoriser.fit_transform(_documents(features), schema.terms) if schema.texts else (None, None)
+            TextVectoriser.fit_transform(documents(features), schema.terms) if schema.texts else (None, None)
         )
         number_weight = category_weight = 1.0
         if scaling != "none" and text and scaler.kind == "standard":
@@ -83,7 +94,7 @@ class FeatureTransformer:
         return self.kernel.features(X) if self.kernel else X
 
 
-def _documents(features: Features) -> pl.Series:
+def documents(features: Features) -> pl.Series:
     """The text columns as one text, so that a word means the same in a title and in a body."""
     columns = [features.strings[name] for name in features.schema.texts]
     return pl.select(pl.concat_str(columns, separator="\n", ignore_nulls=True)).to_series()

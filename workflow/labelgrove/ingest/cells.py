@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.sheet import Sheet
+
+Cells = TypeVar("Cells", pl.Series, pl.Expr)
 
 TRUTH = {
     **dict.fromkeys(["1", "true", "yes", "y", "t", "on", "wahr", "vrai", "verdadero", "ja", "oui"], 1.0),
@@ -38,6 +41,11 @@ def as_text(column: pl.Series) -> pl.Series:
     elif column.dtype == pl.Duration:
         column = column.dt.to_string()
     return column.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def as_tags(text: Cells) -> Cells:
+    """A tag is the same whatever surrounds it, and however its spaces and accents are encoded."""
+    return text.str.strip_chars().str.replace_all("\u00a0", " ", literal=True).str.normalize("NFC")
 
 
 def count_words(text: pl.Series) -> float:

@@ -21,6 +21,7 @@ class ReadOptions:
     fold_column: str | None = None
     time: str | None = None
     label_names: str | None = None
+    label_texts: str | None = None
     hierarchy: str | None = None
     terms: list[Terms] = field(default_factory=lambda: ["words"])
     format: Format | None = None
@@ -58,4 +59,10 @@ class ReadOptions:
 
     def files(self) -> list[str]:
         """The side files that these options point to."""
-        return [path for path in (self.label_xml(), self.label_names, self.hierarchy) if path]
+        return list(self.side_files.values())
+
+    @property
+    def side_files(self) -> dict[str, str]:
+        """The options that name a file."""
+        named = {name: getattr(self, name) for name in ("label_names", "label_texts", "hierarchy")}
+        return {option: path for option, path in ({"labels": self.label_xml()} | named).items() if path}

@@ -21,7 +21,7 @@ from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import infer_schema
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet, merge_sheets
-from labelgrove.ingest.side_files import read_hierarchy
+from labelgrove.ingest.side_files import read_hierarchy, read_label_texts
 from labelgrove.ingest.split_columns import read_split_column
 
 File = str | PathLike[str]
@@ -75,6 +75,7 @@ def _read(
         train_rows if test else None,
         read_hierarchy(options),
         **read_split_column(train, options),
+        label_texts=read_label_texts(options, labels.names),
     )
 
 

@@ -1,13 +1,16 @@
-"""Files that describe the labels: Mulan's XML, a list of names, a table of parents."""
+"""Files that describe the labels: Mulan's XML, a list of names, a table of texts or of parents."""
 
 from pathlib import Path
 from xml.etree import ElementTree
 
+import polars as pl
+
 from labelgrove.errors import DataError
-from labelgrove.ingest.cells import as_text
+from labelgrove.ingest.cells import as_tags, as_text
 from labelgrove.ingest.formats import read_sheets
+from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.lines import open_lines
-from labelgrove.ingest.names import first_repeat, shorten
+from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 
 
@@ -43,6 +46,35 @@ def read_label_names(path: Path, encoding: str) -> list[str]:
 def _refuse_repeats(path: Path, names: list[str]) -> None:
     if twice := first_repeat(names):
         raise DataError(f"{path} names the label {shorten(twice)} twice. Give each label a name of its own.")
+
+
+def read_label_texts(options: ReadOptions, names: list[str]) -> pl.DataFrame | None:
+    """See `Dataset.label_texts`. A label is matched with `names` exactly, or else whatever its case."""
+    if not options.label_texts:
+        return None
+    path, wanted = Path(options.label_texts), ["label", "text"]
+    parts = [pl.DataFrame(schema={"name": pl.String, "text": pl.String})]
+    for sheet in read_sheets(path, ReadOptions(encoding=options.encoding), wanted):
+        label, text = map(sheet.column, sheet.find(wanted, "which a file of label texts needs"))
+        part = pl.DataFrame({"name": as_tags(as_text(label)), "text": text})
+        if len(unnamed := (part["name"].is_null() & as_text(text).is_not_null()).arg_true()):
+            raise sheet.error(unnamed[0], label.name, "this text has no label. Name one, or remove the row.")
+        part = part.explode("text") if text.dtype == pl.List else part
+        parts.append(part.with_columns(as_text(part["text"])).drop_nulls())
+    table = pl.concat(parts)
+    listed = table["name"].unique(maintain_order=True).to_list()
+    check_limit("labels", len(listed), path)
+    spelled = {spelling: name for name, spelling in match_names(names, listed).items()}
+    if not spelled:
+        has = f"Its labels are {listing(listed, 3)}" if listed else "It has no text"
+        raise DataError(
+            f"{path} describes none of the data's labels, such as {listing(names, 3)}. {has}. "
+            "Write each label in the column `label` as the data does."
+        )
+    everyone = [*names, *(name for name in listed if name not in spelled)]
+    numbers = pl.DataFrame({"name": everyone}).with_row_index("label").cast({"label": pl.Int32})
+    table = table.with_columns(pl.col("name").replace(spelled)).unique(maintain_order=True)
+    return table.join(numbers, "name", maintain_order="left").select("label", "name", "text")
 
 
 def read_hierarchy(options: ReadOptions) -> dict[str, str]:

@@ -5,6 +5,7 @@ instance_labels.parquet  instance, label
 features.parquet         instance, then the id and the raw columns
 feature_values.parquet   instance, feature, value: the numbers of a sparse file
 split_by.parquet         groups, folds or times: one row for each training row, if an option asks for it
+label_texts.parquet      label, name, text: if the option `label_texts` is set
 dataset.json             the schema, the given split and the hierarchy
 """
 
@@ -45,6 +46,8 @@ def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:
     for name in ("groups", "folds", "times"):
         if (codes := getattr(dataset, name)) is not None:
             tables["split_by"] = {name: codes}
+    if dataset.label_texts is not None:
+        tables["label_texts"] = dataset.label_texts.to_dict()
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         pl.DataFrame(table).write_parquet(folder / f"{name}.parquet", compression="lz4")
@@ -54,6 +57,7 @@ def save_dataset(dataset: Dataset, folder: str | PathLike[str]) -> None:
         "train_rows": dataset.train_rows,
         "hierarchy": dataset.hierarchy,
         "split_by": "split_by" in tables,
+        "label_texts": "label_texts" in tables,
     }
     (folder / "dataset.json").write_text(json.dumps(facts), encoding="utf-8")
 
@@ -74,6 +78,7 @@ def load_dataset(folder: str | PathLike[str]) -> Dataset:
     Y = _matrix(table("instance_labels").with_columns(value=pl.lit(1, pl.Int32)), rows, len(names))
     if facts.pop("split_by"):
         facts |= {codes.name: codes.to_numpy() for codes in table("split_by")}
+    facts["label_texts"] = table("label_texts") if facts["label_texts"] else None
     return Dataset(features, Y, names, **facts)
 
 

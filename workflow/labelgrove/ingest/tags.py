@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from labelgrove.errors import DataError
-from labelgrove.ingest.cells import as_text
+from labelgrove.ingest.cells import as_tags, as_text
 from labelgrove.ingest.names import shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.sheet import Sheet, error_in
@@ -67,7 +67,7 @@ def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], o
         problem, piece = doubt.args
         cell = text.str.contains(piece, literal=True).arg_true()[0]
         raise fail(cell, f"{shorten(text[cell])} {problem}") from None
-    tag = pl.element().str.strip_chars().str.replace_all("\u00a0", " ", literal=True).str.normalize("NFC")
+    tag = as_tags(pl.element())
     lists = lists.zip_with(typed.is_null(), typed).list.eval(tag.replace("", None)).list.drop_nulls()
     lists, width = lists.fill_null([]), 0
     if options.tag_form != "plain":

@@ -24,12 +24,18 @@ FITTING = ("view", "plan", "membership", "train", "route", "candidate", "compare
 LAYERS = [
     ("errors.py numeric storage stages jobs", "numpy scipy numba duckdb", ()),
     ("ingest", "polars liac-arff python-calamine", ("generate", "ingest")),
-    ("split features evaluate/truth.py", "", ("split", "features")),
+    ("split features evaluate/truth.py", "", ("split", "shard", "features")),
     ("plan membership train combine tune methods", "scikit-learn", FITTING),
     ("evaluate report/measures.py", "", ("predict", "evaluate", "choose")),
     ("tagger report/escape.py __init__.py", "skops", ("save", "tag")),
     ("report", "jinja2 matplotlib", ("collect", "report", "publish")),
 ]
+# Encoding takes so long that its key covers only what it runs.
+ENCODING = (
+    "stages/encode.py features/encoder.py features/shards.py",
+    "sentence-transformers transformers",
+    ("encode",),
+)
 LIBRARIES = [library for _, libraries, _ in LAYERS for library in libraries.split()]
 installed_version = cache(metadata.version)
 
@@ -43,7 +49,7 @@ def _source_hash(name: str) -> object:
 def software_hash(stage: str, version: Callable[[str], str] = installed_version) -> str:
     """A download is checked against its own hash, so no layer lists `fetch`, and no edit repeats it."""
     covered: list[object] = []
-    for sources, libraries, stages in LAYERS:
+    for sources, libraries, stages in [ENCODING] if stage == "encode" else LAYERS:
         covered += [*map(_source_hash, sources.split()), *map(version, libraries.split())]
         if stage in stages:
             return digest(covered)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
-from labelgrove.errors import DataError
+from labelgrove.errors import ConfigError, DataError
 from labelgrove.methods import auto_members as members
 from labelgrove.methods.method import Method
 from labelgrove.methods.units import BinaryRelevanceMethod, HOMERMethod
-from labelgrove.split.rows import Rows, Size
+from labelgrove.split.rows import ENCODED, READ, Rows, Size
 from labelgrove.stages import tune, view
 from labelgrove.stages.candidate import InnerFolds
 from labelgrove.stages.compare import Entry, compared
@@ -23,13 +23,17 @@ NEIGHBOUR_WORK = 2e6  # multiplications to compare one row with all others
 WORTH_KEEPING = 0.85  # of the best candidate's score
 
 
-@dataclass(frozen=True)
-class Tried:
-    """A candidate, which is a method on one view of the rows, and how it did."""
+class Option(NamedTuple):
+    """A candidate: a method, which names its view, on one scaling of the features."""
 
     name: str
     method: Any
     scaling: str
+
+
+@dataclass(frozen=True)
+class Tried:
+    option: Option  # with the parameters that it settled by itself
     held_out: Any
     score: float
 
@@ -39,35 +43,51 @@ class AutoMethod(Method):
     kind = "auto"
     keep_rows: bool = False  # may the model hold training rows, as neighbours and as the kernel's landmarks?
 
+    def read(self, rows: Rows, steps: Steps) -> Rows:
+        """Its candidates choose their own views."""
+        return rows.on("texts" if self.view == "features" else "all", steps)
+
+    def check(self) -> None:
+        if self.view not in ("auto", "features"):
+            raise ConfigError("auto chooses its own views. Only `view: features` leaves the encoder out.")
+
     def model_steps(self, steps: Steps, rows: Rows) -> Any:
         if rows.size.rows < 2:
             raise DataError("auto chooses on held-out rows, so it needs at least two rows.")
+        rows = self.read(rows, steps)
         search, size = _Search(self, steps, rows), rows.size
         flat = size.labels * size.values <= FLAT_WORK and size.labels <= 2000
 
-        def linear(C: float) -> tuple[str, Method]:
-            return (f"br (C={C:g})", BinaryRelevanceMethod(C=C)) if flat else self._tree(C, 0)
+        def linear(place: int, scaling: str) -> Option:
+            """Trees differ in their seeds too, so that the best two are worth averaging."""
+            C = C_VALUES[place]
+            named = (
+                (f"br (C={C:g})", BinaryRelevanceMethod(C=C))
+                if flat
+                else self._tree(C, abs(2 * (place - middle)) - (place < middle))
+            )
+            return Option(*named, scaling)
 
         # The first round finds the scaling, and the direction in which C should go.
         middle, (likeliest, *others) = C_VALUES.index(0.3 if flat else 1.0), search.views.scalings
-        first = [
-            (likeliest, linear(C)) for C in (C_VALUES[middle], C_VALUES[middle - 1], C_VALUES[middle + 1])
-        ]
-        best = _best(search.round(first + [(scaling, linear(C_VALUES[middle])) for scaling in others]))
+        first = [linear(place, likeliest) for place in (middle, middle - 1, middle + 1)]
+        best = _best(linears := search.round(first + [linear(middle, scaling) for scaling in others])).option
 
         # The second goes on along C, and tries the other kinds of model on that scaling.
-        place = C_VALUES.index(best.method.C)
-        steps_in_C = {middle: [-1, 1], middle - 1: [-1], middle + 1: [1, 2]}[place]
-        further = [
-            linear(C_VALUES[place + step])
-            for step in steps_in_C
-            if best.scaling != likeliest or place != middle
-        ]
-        kinds = self._other_kinds(size, search.views, flat, max(best.method.C, 0.3))
-        second = search.round([(best.scaling, candidate) for candidate in further + kinds])
+        place, scaling = C_VALUES.index(best.method.C), best.scaling
+        steps_in_C = {middle: [-1, 1] * (scaling != likeliest), middle - 1: [-1], middle + 1: [1, 2]}[place]
+        further = [linear(place + step, scaling) for step in steps_in_C]
+        C = max(best.method.C, 0.3)
+        kinds = [*self._other_kinds(size, search.views, flat, C), *self._on_vectors(size, flat, C)]
+        readers = [("label texts", members.Mentions()), ("label vectors", members.LabelVectors())]
+        readers = readers[: bool(size.described) * (1 + bool(size.dimensions))]
+        second = search.round(further + [Option(*named, scaling) for named in kinds + readers])
 
-        found = [_best([best, *second[: len(further)]]), *second[len(further) :]]
-        return search.average([one for one in found if one.score >= WORTH_KEEPING * _best(found).score])
+        linears = [one for one in linears + second[: len(further)] if one.option.scaling == scaling]
+        found = sorted(linears, key=lambda one: -one.score)[: 1 if flat else 2]
+        found += second[len(further) :][: len(kinds)]
+        worthy = [one for one in found if one.score >= WORTH_KEEPING * _best(found).score]
+        return search.average(worthy, second[len(further) + len(kinds) :])
 
     def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
         return steps.later(attrgetter("scorer"), self.model_steps(steps, rows))
@@ -80,14 +100,16 @@ class AutoMethod(Method):
     def _other_kinds(self, size: Size, views: view.Views, flat: bool, C: float) -> list[tuple[str, Method]]:
         """One candidate of each kind that suits the data's size."""
         kinds, seed = [], self.random_state
-        if size.labels > 32:  # trees err differently from flat models, and from each other
-            kinds += [self._tree(C, number) for number in ([0] if flat else [1, 2])]
+        if flat and size.labels > 32:  # a tree errs differently from flat models
+            kinds.append(self._tree(C, 0))
         landmarks = min(size.rows, int((KERNEL_WORK / size.rows) ** 0.5))
         wide = views.sparse and size.features > 4 * landmarks  # too wide for the landmarks to span
         if flat and (landmarks == size.rows or (landmarks >= 300 and not wide)):
             kinds.append(("kernel ridge", members.KernelRidge(auto=self, landmarks=landmarks)))
         if flat and views.suits_network:
             kinds.append(("network", members.Network(random_state=seed)))
+        if flat and views.suits_forest:
+            kinds.append(("forest", members.Forest(random_state=seed)))
         if flat and wide:
             kinds.append((f"reweighted br (C={C:g})", members.Reweighted(C=C)))
         if views.sparse:
@@ -95,6 +117,18 @@ class AutoMethod(Method):
         if views.sparse and self.keep_rows and views.neighbour_work <= NEIGHBOUR_WORK:
             kinds.append(("nearest neighbours", members.Neighbours()))
         return kinds
+
+    def _on_vectors(self, size: Size, flat: bool, C: float) -> list[tuple[str, Method]]:
+        if not size.dimensions:
+            return []
+        if not flat:
+            return [
+                (f"homer (C={C:g}) on both", HOMERMethod(C=C, view="both", random_state=self.random_state))
+            ]
+        return [
+            (f"br (C={C:g}) on both", BinaryRelevanceMethod(C=C, view="both")),
+            ("network on vectors", members.Network(view="vectors", random_state=self.random_state)),
+        ]
 
     @property
     def threshold_rule(self) -> str:
@@ -129,51 +163,69 @@ class _Search:
         self.views: view.Views = self.outputs["facts"]
         self.comparisons: list[Any] = []
 
-    def _rows(self, scaling: str) -> Rows:
-        return (
-            self.rows
-            if scaling in self.views.as_given
-            else replace(self.rows, X=self.outputs[f"X {scaling}"])
-        )
+    def _rows(self, option: Option) -> Rows:
+        """The rows in the option's scaling and view."""
+        scaled = option.scaling not in self.views.as_given
+        rows = replace(self.rows, X=self.outputs[f"X {option.scaling}"]) if scaled else self.rows
+        return option.method.read(rows, self.steps)
 
-    def round(self, candidates: list[tuple[str, tuple[str, Method]]]) -> list[Tried]:
-        """Score the candidates, each of which is (scaling, (name, method))."""
+    def round(self, options: list[Option]) -> list[Tried]:
         entries = []
-        for scaling, (name, method) in candidates:
-            name = name if scaling == "none" else f"{name} on {scaling}"
-            method = replace(method, top_k=self.auto.top_k)
-            held_out = method.candidate_step(
-                self.steps, self._rows(scaling), self.folds, rank=True, about=name
-            )
+        for option in options:
+            name = option.name if option.scaling == "none" else f"{option.name} on {option.scaling}"
+            view = "features" if option.method.view == "auto" else option.method.view
+            method = replace(option.method, top_k=self.auto.top_k, view=view)
+            rows = self._rows(option._replace(method=method))
+            held_out = method.candidate_step(self.steps, rows, self.folds, rank=True, about=name)
             entries.append(Entry(name, self.auto, held_out, method))
         if not entries:
             return []
         scores, comparison = compared(self.steps, "model", entries)
         self.comparisons.append(comparison)
         return [
-            Tried(score.name, score.settled, scaling, entry.held_out, score.value)
-            for (scaling, _), entry, score in zip(candidates, entries, scores, strict=True)
+            Tried(Option(score.name, score.settled, option.scaling), entry.held_out, score.value)
+            for option, entry, score in zip(options, entries, scores, strict=True)
         ]
 
-    def average(self, chosen: list[Tried]) -> Any:
-        """The model that averages the chosen candidates, each fitted again on all rows."""
-        steps, size, scaling = self.steps, self.rows.size, chosen[0].scaling
-        name = f"{'average' if len(chosen) > 1 else 'calibrated'}: {' + '.join(one.name for one in chosen)}"
-        held_out = [one.held_out for one in chosen]
-        tuned = steps.run(
-            tune.average, self.auto, held_out, self.rows.Y, name, self.comparisons, cost=Cost(200, 1)
-        )
+    def average(self, learners: list[Tried], readers: list[Tried]) -> Any:
+        """The model that combines these candidates, each fitted again on all rows."""
+        steps, chosen = self.steps, learners + readers
+        views = [one.option.method.view for one in learners] + [one.option.method.reads for one in readers]
+        held_outs, size = {one.option.name: one.held_out for one in chosen}, self.rows.size
+        cost = Cost(200 + size.megabytes, 1 + min(size.rows, 5 * MOST_HELD_OUT_ROWS) / 5000)
+        arguments = self.auto, held_outs, views, Rows(size, None, self.rows.Y, None), self.comparisons
+        tuned = steps.run(tune.average, *arguments, cost=cost)
         # The members that have no checkpoint come first, so that they need not wait for the others'.
-        scorers = [one.method.scorer_steps(steps, self._rows(scaling)) for one in reversed(chosen)][::-1]
-        scorer = steps.later(_average, self.outputs[f"view {scaling}"], scorers, tuned["weights"])
-        return steps.later(tune.finish, self.auto, scorer, tuned["choices"], size)
+        fitted = []
+        for one, view in reversed(list(zip(chosen, views, strict=True))):
+            rows = self._rows(one.option)
+            fitted.insert(0, (view, rows.size.features, one.option.method.scorer_steps(steps, rows)))
+        scaling = self.outputs[f"view {chosen[0].option.scaling}"]
+        return steps.later(_model, self.auto, scaling, fitted, tuned["combined"], tuned["choices"], size)
 
 
 def _best(tried: list[Tried]) -> Tried:
     return max(tried, key=lambda one: one.score)
 
 
-def _average(view: Any, scorers: list[Any], weights: tuple[Any, ...]) -> Any:
-    from labelgrove.combine.average import Average
+def _model(auto: AutoMethod, scaling: Any, fitted: list[Any], combined: Any, choices: Any, size: Size) -> Any:
+    """`fitted` has the view, the number of features and the scorer of each member that was tried."""
+    from labelgrove.combine.average import Average, OnView
 
-    return Average(view, scorers, *weights)
+    kept = [fitted[i] for i in combined.kept]
+    learners = [OnView(view, width, size.labels, scorer) for view, width, scorer in kept if view not in READ]
+    readers = [scorer for view, _, scorer in kept if view in READ]
+    weights, reranker, text_weights = vars(combined.combination).values()
+    parts = (
+        combined.calibrations,
+        combined.label_rows,
+        weights,
+        combined.depth,
+        readers,
+        reranker,
+        text_weights,
+    )
+    encoded = any(view in ENCODED for view, _, _ in kept)
+    view = "all" if encoded else "texts" if readers else "features"
+    size = replace(size, labels=len(combined.label_rows), depth=combined.depth, view=view)
+    return tune.finish(auto, Average(scaling, learners, *parts), choices, size)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from labelgrove.methods.method import Method
 from labelgrove.methods.units import BinaryRelevanceMethod
 from labelgrove.split.rows import Rows, Size
-from labelgrove.stages.candidate import HeldOut
+from labelgrove.stages.candidate import HeldOut, fit_each_fold
 from labelgrove.stages.compare import score
-from labelgrove.stages.steps import Cost, InMemory
+from labelgrove.stages.steps import Cost, InMemory, Steps
 
 SHARPNESS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 ALPHAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -38,6 +38,51 @@ class Profiles(Method):
         from labelgrove.combine import similarity
 
         return similarity.Profiles.fit(rows.X, rows.Y)
+
+
+class Forest(Method):
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.split.inner import ties_of
+        from labelgrove.train import forest
+
+        return forest.Forest.fit(rows.X, rows.Y, ties_of(rows).copies, self.random_state, threads)
+
+    def cost(self, size: Size) -> Cost:
+        return Cost(size.megabytes, 2e-5 * size.rows * size.features**0.5)
+
+
+class Reader(Method):
+    """It reads the labels' texts, so it also ranks labels that no row has, and gives evidence on any label."""
+
+    reads: ClassVar[str]
+
+    def read(self, rows: Rows, steps: Steps) -> Rows:
+        return rows.on(self.reads, steps)
+
+    def hold_out(self, rows: Rows, splits: Any, depth: int | None, threads: int) -> HeldOut:
+        depth = min(max(depth or 0, 64), rows.size.described)
+        return fit_each_fold(self, rows, splits, depth, threads, keep_scorers=True)
+
+    def cost(self, size: Size) -> Cost:
+        return Cost(size.megabytes + size.described / 500, size.rows / 4000)
+
+
+class Mentions(Reader):
+    reads = "texts"
+
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.combine import mentions
+
+        return mentions.Mentions.fit(rows.texts, rows.Y, rows.label_texts, threads)
+
+
+class LabelVectors(Reader):
+    reads = "all"
+
+    def train(self, rows: Rows, threads: int) -> Any:
+        from labelgrove.combine.directions import Directions
+
+        return Directions.of_texts(rows.label_texts, rows.label_vectors)
 
 
 class Neighbours(Method):

@@ -33,11 +33,16 @@ class Method:
     """A subclass either defines `train`, to be fitted in one piece, or lists its own `scorer_steps`."""
 
     kind: ClassVar[str]  # its name in the config
+    view: Literal["auto", "features", "vectors", "both"] = "auto"
     metric: Metric = used_by("tune", "micro_f1")
     top_k: Count = used_by("tune", 5)  # the k of precision_at_k
     at_least_one: bool = used_by("tune", False)
     random_state: Annotated[int, Interval(ge=0, lt=2**31)] = 0
     n_jobs: int | None = used_by("none", 1)
+
+    def read(self, rows: Rows, steps: Steps) -> Rows:
+        """The rows in the view that this method learns from."""
+        return rows.on(self.view, steps)
 
     def train(self, rows: Rows, threads: int) -> Any:
         """The scorer that these rows give."""
@@ -49,7 +54,7 @@ class Method:
 
     def model_steps(self, steps: Steps, rows: Rows) -> Any:
         """The steps that give a `Model`: a scorer, and what was chosen for it on held-out rows."""
-        choices = None
+        rows, choices = self.read(rows, steps), None
         if (folds := self.tuning_folds) and rows.size.rows > 1:
             held_out = self.candidate_step(steps, rows, folds, rank=self.tunes_on_rankings)
             choices = steps.run(tune.thresholds, self.only("tune"), held_out)["choices"]
@@ -60,6 +65,7 @@ class Method:
         """Fit on each inner fold, and keep only its held-out rows' rankings, or else their predictions."""
         # A ranking serves every metric and threshold, unless the scorer itself is tuned for them.
         stages = ["train", "route", "score", *(["tune"] if self.tunes_scorer or not rank else [])]
+        rows = self.read(rows, steps)
         depth = max(rows.size.depth, self.top_k) if rank else None
         cost = self.cost(rows.size)
         cost = replace(cost, seconds=cost.seconds * folds.fits(rows.size))

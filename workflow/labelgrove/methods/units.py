@@ -163,6 +163,7 @@ class HOMERMethod(UnitMethod):
         svms = self.learner == "svm" and self.node_method == "br"
         if self.threshold != "auto" or self.calibrate or not svms or rows.size.ruled or rows.size.rows < 2:
             return super().model_steps(steps, rows)
+        rows = self.read(rows, steps)
         scorer, examples = self._unit_steps(steps, rows)
         cost = Cost(rows.size.megabytes, rows.size.seconds / 10)
         tuned = steps.run(tune.left_out, self.only("train", "tune"), scorer, rows, examples, cost=cost)

@@ -1,11 +1,12 @@
 """The config's keys and their defaults. See docs/configuration.md."""
 
 from dataclasses import dataclass, field, fields
+from importlib.util import find_spec
 from typing import Annotated, Any, Literal
 
 from annotated_types import Interval, MinLen
 
-from labelgrove.errors import ConfigError
+from labelgrove.errors import MISSING_ENCODER, ConfigError
 from labelgrove.ingest.keywords import check_options
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.methods.method import Count, Method
@@ -43,6 +44,8 @@ class DatasetConfig(ReadOptions):
     test: Files = None
     synthetic: Synthetic | None = None
     features: Scaling | None = None
+    encoder: Name | None = None
+    encoder_tokens: Annotated[int, Interval(ge=4, le=100_000)] = 48
     optional: bool = False
 
     def check(self) -> None:
@@ -51,17 +54,13 @@ class DatasetConfig(ReadOptions):
             raise ConfigError("give either `path`, or both `train` and `test`.")
         if shared := set(listed(self.train)) & set(listed(self.test)):
             raise ConfigError(f"{shared.pop()} is in both `train` and `test`.")
+        if self.encoder and not find_spec("sentence_transformers"):
+            raise ConfigError(MISSING_ENCODER)
         check_options(self)
 
     @property
     def options(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(ReadOptions)}
-
-    @property
-    def side_files(self) -> dict[str, str]:
-        """The options that name a file."""
-        named = {"labels": self.label_xml(), "label_names": self.label_names, "hierarchy": self.hierarchy}
-        return {option: path for option, path in named.items() if path}
 
     def all_files(self) -> list[str]:
         return [*listed(self.path), *listed(self.train), *listed(self.test), *self.files()]

@@ -1,5 +1,6 @@
 """The steps that take a data set from its files to trials, and a method from those trials to metrics."""
 
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache, partial
@@ -12,7 +13,7 @@ from labelgrove.schedule.config import Config, DatasetConfig, MethodConfig, list
 from labelgrove.schedule.graph import Graph
 from labelgrove.schedule.sources import Source, Sources
 from labelgrove.split.rows import Size
-from labelgrove.stages import evaluate, features, generate, ingest, predict, split
+from labelgrove.stages import encode, evaluate, features, generate, ingest, predict, shard, split
 from labelgrove.stages.steps import Cost, Outputs
 
 
@@ -94,6 +95,33 @@ class Experiments:
 
         return self.branch(("split", dataset, folded), *self._about(dataset, folded), [("", cut)])[0]
 
+    def encoded(self, dataset: str) -> tuple[Any, dict[str, list[Any]]]:
+        """The data set's encoder, and the encoded shards of its `rows` and of its `labels`."""
+        entry, data = self.datasets[dataset], self.data(dataset)
+        if not entry.encoder:
+            return None, {"rows": [], "labels": []}
+
+        def run(steps: Branch) -> tuple[Any, dict[str, list[Any]]]:
+            name, files = self.sources.encoder(entry)
+            found = steps.run(shard.find_encoder, name, entry.encoder_tokens, files, cost=Cost(1500, 10))
+            cut = steps.run(shard.shard, data, entry.encoder_tokens, cost=Cost(12 * self.megabytes(dataset)))
+            found, cut = steps.wait(found, ""), steps.wait(cut, {"rows": [1], "labels": [1]})
+            encoder, shards = steps.narrow(found["encoder"], found["facts"]), {}
+            for kind, sizes in cut["facts"].items():
+                shards[kind] = [
+                    steps.run(
+                        encode.encode,
+                        encoder,
+                        cut[f"{kind} {number}"],
+                        cost=Cost(1500, 10 + tokens / 2000),
+                        about=f"{kind}, shard {number + 1} of {len(sizes)}",
+                    )["vectors"]
+                    for number, tokens in enumerate(sizes)
+                ]
+            return found["encoder"], shards
+
+        return self.branch(("encode", dataset), {"dataset": dataset}, dataset, [("", run)])[0]
+
     def trials(self, dataset: str, folded: bool) -> list[Outputs]:
         """The outputs of `features` for each trial."""
         data, splits = self.data(dataset), self.splits(dataset, folded)
@@ -102,10 +130,16 @@ class Experiments:
             splits["facts"].megabytes,
         )
 
+        encoder, shards = self.encoded(dataset)
+
         def build(number: int, steps: Branch) -> Outputs:
-            arguments = data, splits[f"trial {number}"], scaling, not folded
+            arguments = data, splits[f"trial {number}"], scaling, not folded, encoder, shards["rows"]
             step = steps.run(features.features, *arguments, cost=Cost(30 * megabytes, 0.15 * megabytes))
-            return steps.wait(step, Size())
+            outputs = steps.wait(step, Size(dimensions=bool(encoder), described=10 * bool(encoder)))
+            # The labels' texts are encoded only if a step asks for their vectors.
+            vectors = steps.later(features.label_vectors, outputs["label texts"], encoder, shards["labels"])
+            wanted = encoder and outputs["facts"].described
+            return ChainMap({"label vectors": vectors if wanted else None}, outputs)
 
         each = self._each_trial(splits, build)
         return self.branch(("features", dataset, folded), *self._about(dataset, folded), each)

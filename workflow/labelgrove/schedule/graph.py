@@ -15,7 +15,7 @@ from labelgrove.jobs.store import copy_output
 from labelgrove.schedule.branch import Output, Step, UserFile
 from labelgrove.storage.atomic import remove
 
-CACHED = ("train", "route", "candidate", "tune")  # the stages that --cache shares
+CACHED = ("encode", "train", "route", "candidate", "tune")  # the stages that --cache shares
 
 
 class Graph:

@@ -10,7 +10,7 @@ from labelgrove.errors import ConfigError
 from labelgrove.schedule.branch import Branch, UserFile
 from labelgrove.schedule.config import Config, DatasetConfig
 from labelgrove.stages.fetch import fetch
-from labelgrove.storage.checksums import file_sha256
+from labelgrove.storage.checksums import file_sha256, folder_sha256
 
 
 class MissingFileError(ConfigError):
@@ -67,6 +67,16 @@ class Sources:
         if expected and self.config.download:
             return Source(UserFile(path, expected), 20, f"{self.config.download.url.rstrip('/')}/{path}")
         return self.local(path, where)
+
+    def encoder(self, dataset: DatasetConfig) -> tuple[str, dict[str, str] | None]:
+        """A folder's absolute path and its files' hashes, or else the name as it is, for the hub."""
+        name, where = str(dataset.encoder), f"data set {dataset.name!r}"
+        tried = [(folder / Path(name).expanduser()).absolute() for folder in self.folders]
+        for place in filter(Path.is_dir, tried):
+            return str(place), folder_sha256(place)
+        if name.startswith((".", "/", "~")) or name.count("/") > 1:
+            raise ConfigError(f"{where}: there is no encoder's folder {name} (looked for {tried[0]}).")
+        return name, None
 
     @cached_property
     def _checksums(self) -> dict[str, str]:

@@ -39,6 +39,7 @@ class HeldOut:
     ranking: Any = None
     predicted: Any = None  # rows x labels, in place of a ranking
     choices: Any = None  # what `Method.tune_scorer` chose
+    inner: Any = None  # the list of `Inner`, if the scorers also give evidence on other candidates' labels
     detail: str = ""  # for the end of the candidate's name
 
 
@@ -61,20 +62,24 @@ def _coarse(held_out: HeldOut) -> HeldOut:
     return replace(held_out, ranking=held_out.ranking._replace(scores=scores))
 
 
-def fit_each_fold(method: Any, rows: Rows, splits: Any, depth: int | None, threads: int) -> HeldOut:
+def fit_each_fold(
+    method: Any, rows: Rows, splits: Any, depth: int | None, threads: int, keep_scorers: bool = False
+) -> HeldOut:
     from labelgrove.combine.model import rank
     from labelgrove.combine.scores import Ranking
     from labelgrove.numeric.arrays import join
 
     inner: Iterable[Inner] = (
-        Inner(method.scorer_steps(InMemory(threads), rows.take(kept)), rows.X[held], rows.Y[held])
+        Inner(method.scorer_steps(InMemory(threads), rows.take(kept)), rows.views_of(held), rows.Y[held])
         for kept, held in splits
     )
     choices = None
-    if method.tunes_scorer:  # only then are all the scorers in memory at once
+    if keep_scorers or method.tunes_scorer:  # only then are all the scorers in memory at once
         inner = list(inner)
+    if method.tunes_scorer:
         choices = method.tune_scorer(inner, threads)
     held_out = HeldOut(method, join([rows.Y[held] for _, held in splits], axis=0), choices=choices)
+    held_out = replace(held_out, inner=inner if keep_scorers else None)
     models = ((tune.finish(method, fold.scorer, choices, rows.size), fold.X) for fold in inner)
     if depth:
         rankings = [rank(model.scorer, X, depth, threads) for model, X in models]

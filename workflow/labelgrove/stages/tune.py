@@ -40,30 +40,31 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
 
 
 def average(
-    context: Context, method: Any, members: list["HeldOut"], Y: Any, name: str, tried: Any
+    context: Context, method: Any, members: dict[str, "HeldOut"], views: list[str], rows: Rows, tried: Any
 ) -> Outputs:
-    """The weights that combine `members`, and the choices for their average. `Y` has all training rows."""
+    """Which of the `members` to keep, how to combine them, and the choices for that. Each has a view."""
     import numpy as np
 
-    from labelgrove.combine.average import evidence, reranked
     from labelgrove.combine.model import Candidate
     from labelgrove.numeric.threads import serial_blas
     from labelgrove.stages.compare import score
-    from labelgrove.tune.calibration import calibrate
-    from labelgrove.tune.stacking import fit_weights
+    from labelgrove.tune.combining import combine
 
-    rankings, truth = [member.ranking for member in members], members[0].Y
-    calibrations = [calibrate(ranking, truth) for ranking in rankings]
-    label_rows, depth = np.bincount(Y.indices, minlength=Y.shape[1]), rankings[0].labels.shape[1]
+    names, held_outs = list(members), list(members.values())
+    label_rows = np.bincount(rows.Y.indices, minlength=rows.size.described or rows.size.labels)
+
+    def judge(ranking: Any) -> float:
+        return score(method, replace(held_outs[0], ranking=ranking))
+
     with serial_blas():
-        labels, columns = evidence(rankings, calibrations, label_rows, truth)
-        weights = fit_weights(labels, columns, truth, len(members))
-        together = replace(members[0], ranking=reranked(labels, columns, weights, depth))
-
+        *others, best = combine(held_outs, views, label_rows, judge, method.random_state, context.threads)
     candidates = [replace(one, chosen=False) for comparison in tried for one in comparison]
-    candidates.append(Candidate("model", name, method.metric, score(method, together), True))
-    choices = replace(thresholds(context, method, together)["choices"], candidates=candidates)
-    return {"weights": (calibrations, label_rows, weights, depth), "choices": choices}
+    for one in (*others, best):
+        way = "reranked" if one.combination.reranker else "average" if len(one.kept) > 1 else "calibrated"
+        name = f"{way}: {' + '.join(names[i] for i in one.kept)}"
+        candidates.append(Candidate("model", name, method.metric, one.score, one is best))
+    choices = thresholds(context, method, replace(held_outs[0], ranking=best.ranking))["choices"]
+    return {"combined": replace(best, ranking=None), "choices": replace(choices, candidates=candidates)}
 
 
 def finish(method: Any, scorer: Any, choices: Any, size: Size) -> Any:
@@ -74,5 +75,12 @@ def finish(method: Any, scorer: Any, choices: Any, size: Size) -> Any:
     scorer = scorer if choices.beta is None else replace(scorer, beta=choices.beta)
     depth = min(size.labels, max(size.depth, method.top_k))
     return Model(
-        scorer, size.features, size.labels, depth, method.fixed_threshold, method.at_least_one, choices
+        scorer,
+        size.features,
+        size.labels,
+        depth,
+        method.fixed_threshold,
+        method.at_least_one,
+        choices,
+        size.view,
     )

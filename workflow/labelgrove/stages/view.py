@@ -12,6 +12,7 @@ class Views:
     as_given: tuple[str, ...] = ()  # those that leave the matrix as it is, and so have no output "X scaling"
     sparse: bool = False
     suits_network: bool = False
+    suits_forest: bool = False
     neighbour_work: float = 0  # multiplications to compare one row with all others
 
 
@@ -22,13 +23,15 @@ def views(context: Context, X: Any, Y: Any) -> Outputs:
     from labelgrove.combine.average import View
     from labelgrove.features.scaling import suitable_scalings
     from labelgrove.numeric.arrays import mostly_zero
+    from labelgrove.train.forest import Forest
     from labelgrove.train.network import Network
 
     fitted = {scaling: View.fit(X, scaling) for scaling in suitable_scalings(X)}
     as_given = tuple(scaling for scaling, view in fitted.items() if view.changes_nothing)
     work = float(np.square(np.bincount(X.indices), dtype=float).sum() / X.shape[0])
+    suits = Network.suits(X, Y), Forest.suits(X)
     return {
         **{f"view {scaling}": view for scaling, view in fitted.items()},
         **{f"X {scaling}": view.transform(X) for scaling, view in fitted.items() if scaling not in as_given},
-        "facts": Views(tuple(fitted), as_given, bool(mostly_zero(X)), bool(Network.suits(X, Y)), work),
+        "facts": Views(tuple(fitted), as_given, bool(mostly_zero(X)), *map(bool, suits), work),
     }

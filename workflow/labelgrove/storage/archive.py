@@ -17,13 +17,19 @@ import scipy.sparse as sp
 
 from labelgrove.errors import ModelError
 
-FORMAT = 2
+FORMAT = 3
 
 _HOMES = {
     "Average": "combine.average",
     "Candidate": "combine.model",
     "Choices": "combine.model",
     "ClassifierRouter": "combine.routers",
+    "Directions": "combine.directions",
+    "Encoder": "features.encoder",
+    "Forest": "train.forest",
+    "LabelTexts": "features.label_texts",
+    "Mentions": "combine.mentions",
+    "OnView": "combine.average",
     "Landmarks": "features.landmarks",
     "Neighbours": "combine.similarity",
     "Network": "train.network",

@@ -11,7 +11,11 @@ from labelgrove.numeric.compilation import compiled
 
 @dataclass
 class Counts:
-    """The counts that F1 needs, which add up over chunks of rows. A leading axis may run over thresholds."""
+    """The counts that F1 needs, which add up over chunks of rows. A leading axis may run over thresholds.
+
+    The counts per label have one more entry, for all the labels past those of Y, which have only a text.
+    To predict one is an error, but they have no F1 of their own.
+    """
 
     hits: np.ndarray  # per label
     predicted: np.ndarray
@@ -23,8 +27,9 @@ class Counts:
     def of(cls, rows: np.ndarray, labels: np.ndarray, Y: sp.csr_array) -> "Counts":
         (n_rows, n_labels), hit = Y.shape, is_true(rows, labels, Y)
         by_row = f1(np.bincount(rows, hit, n_rows), np.bincount(rows, minlength=n_rows), np.diff(Y.indptr))
-        predicted, true = (np.bincount(column, minlength=n_labels) for column in (labels, Y.indices))
-        return cls(np.bincount(labels, hit, n_labels), predicted, true, by_row.sum(), n_rows)
+        labels = np.minimum(labels, n_labels)
+        predicted, true = (np.bincount(column, minlength=n_labels + 1) for column in (labels, Y.indices))
+        return cls(np.bincount(labels, hit, n_labels + 1), predicted, true, by_row.sum(), n_rows)
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(*(mine + vars(other)[name] for name, mine in vars(self).items()))
@@ -32,7 +37,7 @@ class Counts:
     def score(self, metric: str) -> np.ndarray:
         """The value of `metric`. Counts cannot give precision_at_k, so micro-F1 stands in for it."""
         if metric == "macro_f1":
-            return f1(self.hits, self.predicted, self.true).mean(axis=-1)
+            return f1(self.hits, self.predicted, self.true)[..., :-1].mean(axis=-1)
         if metric == "example_f1":
             return self.row_f1 / self.n_rows
         return f1(self.hits.sum(axis=-1), self.predicted.sum(axis=-1), self.true.sum())

@@ -1,29 +1,54 @@
 """The weights of an average: a logistic regression on its held-out evidence."""
 
 import numpy as np
-import scipy.sparse as sp
 
-from labelgrove.combine.scores import Ranking, sigmoid
-from labelgrove.tune.objective import is_true
+from labelgrove.combine.evidence import Evidence
+from labelgrove.combine.scores import sigmoid
 
 _PENALTY = 10.0
+_MOST_PAIRS = 300_000  # past this many, only a sample of the wrong ones is used
+ENOUGH_NEW_LABELS = 100  # held-out tags whose label no other row has
 
 
-def fit_weights(labels: np.ndarray, columns: np.ndarray, Y: sp.csr_array, n_members: int) -> np.ndarray:
+def fit_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray:
     """The penalty pulls towards equal weights, so with few rows the result is near a plain average."""
-    rows, flat_labels, _ = Ranking(labels, labels).flat()
-    y, A = is_true(rows, flat_labels, Y), columns.reshape(-1, columns.shape[-1])
-    plain = (np.arange(A.shape[1]) < n_members) / n_members
+    n_learners = len(evidence.rankings) - len(evidence.witnesses)
+    plain = (np.arange(evidence.columns.shape[-1]) < n_learners) / n_learners
+    return _logistic(evidence.columns.reshape(-1, len(plain)), truth.ravel(), plain)
+
+
+def fit_text_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray | None:
+    """The weights for a label that no training row has, where too few held-out tags show how to treat one.
+
+    Such a label is at first taken to behave like the others, judged by their texts alone. That is corrected
+    as far as the held-out rows contradict it, for instance by mentioning the label without having it.
+    """
+    new = evidence.frequency == 0
+    if not evidence.witnesses or evidence.label_rows.all() or truth[new].sum() >= ENOUGH_NEW_LABELS:
+        return None
+    columns = evidence.columns[..., evidence.from_texts]
+    usual = _logistic(columns[~new], truth[~new], np.zeros(columns.shape[-1]))
+    return _logistic(columns[new], truth[new], usual)
+
+
+def _logistic(A: np.ndarray, y: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """Newton's method, with a penalty on the distance from `prior`."""
+    count = np.ones(len(y))
+    if (every := len(y) // _MOST_PAIRS + 1) > 1:
+        kept = y | (np.random.default_rng(0).random(len(y)) * every < 1)
+        A, y, count = A[kept], y[kept], np.where(y[kept], 1.0, every)
 
     def loss(weights: np.ndarray) -> float:
         margins = A @ weights
-        return np.logaddexp(0, margins).sum() - margins @ y + _PENALTY / 2 * np.square(weights - plain).sum()
+        return (
+            count @ np.logaddexp(0, margins) - margins @ y + _PENALTY / 2 * np.square(weights - prior).sum()
+        )
 
-    weights, value = plain, loss(plain)
+    weights, value = prior, loss(prior)
     for _ in range(20):
         share = sigmoid(A @ weights)
-        hessian = (A.T * (share * (1 - share))) @ A + _PENALTY * np.eye(len(plain))
-        step = np.linalg.solve(hessian, A.T @ (y - share) - _PENALTY * (weights - plain))
+        hessian = (A.T * (count * share * (1 - share))) @ A + _PENALTY * np.eye(len(prior))
+        step = np.linalg.solve(hessian, A.T @ (count * (y - share)) - _PENALTY * (weights - prior))
         while (lower := loss(weights + step)) > value and np.abs(step).max() > 1e-6:
             step /= 2
         weights, gain, value = weights + step, value - lower, lower

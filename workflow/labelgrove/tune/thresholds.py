@@ -32,19 +32,20 @@ def tune_thresholds(
     if not per_label:
         return np.full(Y.shape[1], grid[shared])
 
+    hits, predicted, true = counts.hits[:, :-1], counts.predicted[:, :-1], counts.true[:-1]
     if metric == "macro_f1":
-        gain = f1(counts.hits, counts.predicted, counts.true)
+        gain = f1(hits, predicted, true)
     else:  # what a label adds to the pooled F1, to first order
-        gain = (2 * counts.hits - overall[shared] * counts.predicted) / np.maximum(counts.true, 1)
+        gain = (2 * hits - overall[shared] * predicted) / np.maximum(true, 1)
     padded = np.pad(gain, [(len(_SMOOTHING) // 2,) * 2, (0, 0)], mode="edge")
     gain = sliding_window_view(padded, len(_SMOOTHING), axis=0) @ _SMOOTHING
 
     # Rare labels fall back on the labels that are about as rare, and those on the shared threshold.
-    band = np.log2(np.maximum(counts.true, 1)).astype(int)
+    band = np.log2(np.maximum(true, 1)).astype(int)
     similar = np.stack([gain[:, band == b].sum(axis=1) for b in range(band.max() + 1)], axis=1)
     pooled = similar[:, band] / np.bincount(band)[band]
     nearness = -1e-9 * np.abs(np.arange(len(grid)) - shared)[:, None]
-    return grid[(counts.true * gain + _OWN_EVIDENCE * pooled + nearness).argmax(axis=0)]
+    return grid[(true * gain + _OWN_EVIDENCE * pooled + nearness).argmax(axis=0)]
 
 
 def _grid(scores: np.ndarray, n_true: int) -> np.ndarray:
@@ -75,4 +76,5 @@ def _counts(ranking: Ranking, Y: sp.csr_array, grid: np.ndarray, at_least_one: b
 
     n_rows, n_labels = Y.shape
     row_f1 = f1(*cumulative(rows, n_rows), np.diff(Y.indptr)).sum(axis=1) if by_row else np.zeros(len(grid))
-    return Counts(*cumulative(labels, n_labels), np.bincount(Y.indices, minlength=n_labels), row_f1, n_rows)
+    true = np.bincount(Y.indices, minlength=n_labels + 1)
+    return Counts(*cumulative(np.minimum(labels, n_labels), n_labels + 1), true, row_f1, n_rows)

@@ -1,0 +1,95 @@
+"""Score a label by how much of its text occurs in a row, and by how often such a mention was right."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from labelgrove.combine.scores import Ranking, Scorer, Scores
+from labelgrove.features.label_texts import LabelTexts
+from labelgrove.features.runs import runs_of
+from labelgrove.features.text_index import EARLY, FOUND, WEIGHT, TextIndex
+from labelgrove.numeric.bounds import all_below, require
+from labelgrove.numeric.threads import map_threads
+from labelgrove.tune.objective import is_true
+
+STRICTNESS = 6  # a mention counts as its share of the label's text, raised to this power
+
+
+@dataclass(frozen=True)
+class Mentions(Scorer):
+    """It reads the view `texts`, and also scores labels that no training row has."""
+
+    label_texts: LabelTexts
+    # Each of these is 2 x labels: for mentions anywhere in a training row, and for those near its beginning.
+    mentions: np.ndarray
+    hits: np.ndarray  # the mentions in rows that have the label
+    label_rows: np.ndarray
+
+    @classmethod
+    def fit(cls, texts: np.ndarray, Y: sp.csr_array, label_texts: LabelTexts, threads: int) -> "Mentions":
+        n_labels = label_texts.n_labels
+        counts = np.zeros((2, 2, n_labels), np.float32)
+        fitted = cls(label_texts, *counts, np.bincount(Y.indices, minlength=n_labels).astype(np.int32))
+
+        def count(rows: slice) -> np.ndarray:
+            own, labels, found = fitted._index.search(runs_of(texts[rows]))
+            right, strengths = is_true(own, labels, Y[rows]), found[:, [FOUND, EARLY]].T ** STRICTNESS
+            return np.array([[np.bincount(labels, s * w, n_labels) for s in strengths] for w in (1, right)])
+
+        chunks = [
+            slice(start, start + fitted.chunk_rows) for start in range(0, len(texts), fitted.chunk_rows)
+        ]
+        for start in range(0, len(chunks), threads):  # a few at a time, since each result is large
+            for part in map_threads(count, chunks[start : start + threads], threads):
+                counts += part
+        return fitted
+
+    @property
+    def chunk_rows(self) -> int:
+        return 1024
+
+    def top(self, X: Any, k: int) -> Ranking:
+        rows, labels, found = self._index.search(runs_of(X.texts))
+        strength = found[:, FOUND] ** STRICTNESS * (1 + 8 * found[:, EARLY] ** STRICTNESS) * found[:, WEIGHT]
+        rate = (self.hits[0, labels] + 0.02 * np.sqrt(1 + self.label_rows[labels])) / (
+            self.mentions[0, labels] + 2
+        )
+        odds = (strength * rate).astype(np.float64) / 100
+        # The fourth root keeps weak mentions apart from zero, as those of a long description are.
+        return Ranking.of(Scores(rows, labels, (odds / (1 + odds)) ** 0.25), X.shape[0], k).completed(0.0)
+
+    def evidence(self, X: Any, labels: np.ndarray) -> np.ndarray:
+        runs = runs_of(X.texts)
+        found = self._index.compare(runs, labels)
+        shares, weight = found[..., :WEIGHT], found[..., WEIGHT]
+        mentions, hits = self.mentions[:, labels], self.hits[:, labels]
+        others = [
+            4 * found[..., FOUND] ** STRICTNESS,
+            np.log1p(weight * found[..., FOUND]),
+            np.log1p(weight),
+            *np.log1p(mentions),
+            *np.log((hits + 0.05) / (mentions + 1)),
+            (hits[0] + 0.4) / (self.label_rows[labels] + 1),
+            np.broadcast_to(np.log1p(np.diff(runs.ptr))[:, None], labels.shape),
+        ]
+        return np.concatenate([4 * shares, np.stack(others, axis=-1, dtype=np.float32)], axis=-1)
+
+    def check(self, n_features: int, n_labels: int) -> None:
+        given = self.label_texts
+        require(
+            self.mentions.shape == self.hits.shape == (2, *self.label_rows.shape) == (2, n_labels), "mentions"
+        )
+        require(given.n_labels == n_labels and all_below(given.labels, n_labels), "label texts")
+        require(len(given.labels) == len(given.texts), "label texts")
+
+    @cached_property
+    def _index(self) -> TextIndex:
+        return TextIndex.of(self.label_texts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The index is quicker to build again than to store."""
+        return vars(replace(self))
+

@@ -1,0 +1,51 @@
+"""Cut texts into the shards that are encoded one by one, and find each text's vector again."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from labelgrove.features.encoder import beginnings
+
+SHARD_TOKENS = 400_000  # on average; a small encoder takes a few minutes for them on one core
+
+
+class Encoded(NamedTuple):
+    keys: np.ndarray  # see `keys_of`
+    vectors: np.ndarray
+
+
+def keys_of(texts: Sequence[str]) -> np.ndarray:
+    return np.array([hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts], "S16")
+
+
+def tokens_in(texts: Sequence[str], tokens: int) -> np.ndarray:
+    """A guess that needs no tokeniser."""
+    return np.minimum([2 + len(text.encode()) // 4 for text in texts], tokens)
+
+
+def cut_shards(texts: Sequence[str], tokens: int) -> list[list[str]]:
+    """The distinct texts in their order.
+
+    A text's own hash decides whether a shard ends with it. So adding or editing a few rows changes only
+    the shards that they are in, and the others are not encoded again.
+    """
+    distinct = list(dict.fromkeys(beginnings(texts, tokens)))
+    chances = keys_of(distinct).view("<u8")[::2] / 2.0**64
+    shards: list[list[str]] = [[]]
+    size = 0
+    for text, length, chance in zip(distinct, tokens_in(distinct, tokens), chances, strict=True):
+        shards[-1].append(text)
+        size += length
+        if size > 2 * SHARD_TOKENS or (size > SHARD_TOKENS / 2 and chance < 2 * length / SHARD_TOKENS):
+            shards.append([])
+            size = 0
+    return [shard for shard in shards if shard]
+
+
+def vectors_of(texts: Sequence[str], tokens: int, shards: Sequence[Encoded]) -> np.ndarray:
+    """texts x dimensions. Every text must be in one of the shards."""
+    keys, vectors = map(np.concatenate, zip(*shards, strict=True))
+    order = np.argsort(keys)
+    return vectors[order[np.searchsorted(keys[order], keys_of(beginnings(texts, tokens)))]]

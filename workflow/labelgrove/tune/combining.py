@@ -1,0 +1,95 @@
+"""Choose, on held-out rows, which members an average keeps and how it combines them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from labelgrove.combine.average import Combination
+from labelgrove.combine.evidence import Evidence
+from labelgrove.combine.model import by_chunk
+from labelgrove.combine.scores import Ranking
+from labelgrove.split.rows import ENCODED, READ
+from labelgrove.tune.calibration import calibrate
+from labelgrove.tune.objective import is_true
+from labelgrove.tune.reranker import FEWEST_TAGS, fit_reranker
+from labelgrove.tune.stacking import fit_text_weights, fit_weights
+
+# An encoder makes a tagger slow and large, so it must gain more than this to be kept.
+ENCODER_GAIN = 0.002
+
+
+@dataclass(frozen=True)
+class Combined:
+    kept: list[int]  # the members' positions
+    combination: Combination
+    calibrations: list[np.ndarray]
+    label_rows: np.ndarray
+    depth: int
+    ranking: Any  # of the held-out rows
+    score: float
+
+
+def combine(
+    members: Sequence[Any],
+    views: Sequence[str],
+    label_rows: np.ndarray,
+    judge: Callable[[Ranking], float],
+    seed: int,
+    threads: int,
+) -> list[Combined]:
+    """All that was tried, with the choice last. `members` are `HeldOut`s, of which the readers come last."""
+    Y, calibrations = members[0].Y, [calibrate(member.ranking, member.Y) for member in members]
+
+    def evidence_of(kept: list[int]) -> tuple[Evidence, np.ndarray]:
+        rankings = [members[i].ranking for i in kept]
+        witnesses = [_witness(members[i].inner, threads) for i in kept if members[i].inner]
+        depth = max(ranking.labels.shape[1] for ranking in rankings)
+        counts = label_rows if witnesses else label_rows[: Y.shape[1]]
+        evidence = Evidence(rankings, [calibrations[i] for i in kept], witnesses, counts, depth, Y)
+        rows, labels, _ = Ranking(evidence.labels, evidence.labels).flat()
+        return evidence, is_true(rows, labels, Y).reshape(evidence.labels.shape)
+
+    def averaged(kept: list[int]) -> tuple[Combined, Evidence, np.ndarray]:
+        evidence, truth = evidence_of(kept)
+        weights = fit_weights(evidence, truth)
+        combination = Combination(weights, None, fit_text_weights(evidence, truth))
+        ranking = evidence.ranked(combination.log_odds(evidence), evidence.depth)
+        facts = list(evidence.calibrations), evidence.label_rows, evidence.depth
+        return Combined(kept, combination, *facts, ranking, judge(ranking)), evidence, truth
+
+    best, evidence, truth = averaged(list(range(len(members))))
+    tried = []
+    # Held-out rows cannot show the worth of predicting a label that no row has, so then its texts stay.
+    for left_out, gain in [(ENCODED, ENCODER_GAIN), *[(READ, 0.0)] * bool(label_rows.all())]:
+        if (kept := [i for i in best.kept if views[i] not in left_out]) != best.kept:
+            other = averaged(kept)
+            tried.append(other[0])
+            if best.score <= other[0].score + gain:
+                tried[-1], (best, evidence, truth) = best, other
+
+    if truth.sum() >= FEWEST_TAGS:
+        reranker, log_odds = fit_reranker(evidence.details(), truth, seed)
+        combination = replace(best.combination, reranker=reranker)
+        ranking = evidence.ranked(combination.with_new_labels(evidence, log_odds), evidence.depth)
+        tried.append(replace(best, combination=combination, ranking=ranking, score=judge(ranking)))
+        if tried[-1].score > best.score:
+            tried[-1], best = best, tried[-1]
+    return [*tried, best]
+
+
+def _witness(inner: Sequence[Any], threads: int) -> Callable[[np.ndarray], np.ndarray]:
+    """Each fold's scorer speaks of the rows that it did not see."""
+
+    def said(labels: np.ndarray) -> np.ndarray:
+        parts = []
+        for fold, own in zip(
+            inner, np.split(labels, np.cumsum([fold.X.shape[0] for fold in inner])), strict=False
+        ):
+            parts += by_chunk(
+                fold.scorer, lambda X, rows, s=fold.scorer, own=own: s.evidence(X, own[rows]), fold.X, threads
+            )
+        return np.concatenate(parts)
+
+    return said
