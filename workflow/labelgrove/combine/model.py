@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.combine.cutoffs import Cutoffs
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores
 from labelgrove.errors import ConfigError
 from labelgrove.numeric.arrays import from_pairs
@@ -37,6 +38,7 @@ class Choices:
     thresholds: np.ndarray | None = None  # one per label
     calibration: np.ndarray | None = None  # 2 x knots: scores, and their probabilities
     candidates: list[Candidate] = field(default_factory=list)
+    cutoffs: Cutoffs | None = None  # for a given precision
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ class Model:
         """As `Scorer.check`."""
         require((self.n_features, self.n_labels) == (n_features, n_labels) and self.depth >= 1, "sizes")
         self.scorer.check(n_features, n_labels)
+        if self.choices.cutoffs:
+            self.choices.cutoffs.check(n_labels)
 
     def _decide(self, X: sp.csr_array) -> Scores:
         if self.choices.thresholds is not None:

@@ -13,9 +13,12 @@ if TYPE_CHECKING:
 def thresholds(context: Context, method: Any, held_out: "HeldOut") -> Outputs:
     from labelgrove.combine.model import Choices
     from labelgrove.tune.calibration import calibrate
+    from labelgrove.tune.cutoffs import find_cutoffs
     from labelgrove.tune.thresholds import thresholds_for
 
     choices = held_out.choices or Choices()
+    if held_out.ranking is not None:
+        choices = replace(choices, cutoffs=find_cutoffs(held_out.ranking, held_out.Y))
     if isinstance(method.threshold_rule, str):
         choices = replace(choices, thresholds=thresholds_for(method, held_out.ranking, held_out.Y))
     if method.calibrates:

@@ -24,6 +24,7 @@ _HOMES = {
     "Candidate": "combine.model",
     "Choices": "combine.model",
     "ClassifierRouter": "combine.routers",
+    "Cutoffs": "combine.cutoffs",
     "Landmarks": "features.landmarks",
     "Neighbours": "combine.similarity",
     "Network": "train.network",
