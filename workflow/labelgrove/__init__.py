@@ -16,6 +16,7 @@ _HOMES = {
     "balanced_kmeans": "plan.kmeans",
     "load_model": "tagger.files",
     "save_model": "tagger.files",
+    "write_evaluation": "report.evaluation",
     "ConfigError": "errors",
     "ModelError": "errors",
     "TooLargeError": "errors",

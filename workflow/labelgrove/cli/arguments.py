@@ -1,5 +1,6 @@
 """The command's arguments and help. Standard library only, so that `--help` is instant."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from a file to a tagger:
   labelgrove init tickets.csv
   labelgrove run
   labelgrove predict results/model.lgm new.csv
+  labelgrove evaluate results/model.lgm labelled.csv
 
 exit status: 0 done, 1 bad input or a failed job, 2 wrong usage, 130 interrupted"""
 
@@ -25,6 +27,18 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
     return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**16:
+        raise ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
+    return int(text)
+
+
+def _share(text: str) -> float:
+    if not re.fullmatch(r"0?\.\d+|0|1(\.0*)?", text):
+        raise ArgumentTypeError(f"{text!r} is not a share from 0 to 1, such as 0.9")
+    return float(text)
 
 
 def _mark(text: str) -> str:
@@ -134,10 +148,44 @@ def make_parser() -> ArgumentParser:
         help=".csv, .jsonl or .parquet (default: standard output)",
     )
     add("--format", dest="form", choices=("csv", "jsonl", "parquet"), help="of the output, whatever its name")
-    add("-k", "--top-k", type=_count, metavar="K", help="each row's best K labels, instead of thresholds")
-    add("--threads", type=_count, default=1, metavar="N", help="(default: 1)")
-    add("--trust", action="append", default=[], metavar="TYPE", help="let a foreign learner's type be loaded")
     _add_reading(predict, LAYOUT)
+
+    evaluate = command(
+        "evaluate",
+        "score a saved model on a labelled file, or compare two",
+        usage="%(prog)s MODEL [SECOND_MODEL] FILE [options]",
+    )
+    add = evaluate.add_argument
+    add("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
+    add("second", type=Path, nargs="?", metavar="SECOND_MODEL", help="to compare with the first")
+    add("file", type=Path, metavar="FILE", help="with the training file's columns, labels included")
+    add("--json", action="store_true", help="print one JSON object instead of a table")
+    add("-o", "--output", type=Path, metavar="FILE.html", help="also write a report, with the errors")
+    add("--show-text", action="store_true", help="put the text of suspect rows in that report")
+    of_labels = ("labels", "label_names", "tag_separator", "tag_form", "tag_field")
+    _add_reading(evaluate, {name: ROLES[name] for name in of_labels} | LAYOUT)
+
+    serve = command("serve", "tag rows over HTTP with a saved model", usage="%(prog)s MODEL [options]")
+    add = serve.add_argument
+    add("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
+    add("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: %(default)s)")
+    add("--port", type=_port, default=8000, metavar="N", help="(default: %(default)s)")
+    add("--workers", type=_count, default=2, metavar="N", help="processes (default: %(default)s)")
+    add("--max-bytes", type=_count, metavar="N", help="refuse a larger request (default: 1000000)")
+
+    for add in (predict.add_argument, serve.add_argument):
+        add("-k", "--top-k", type=_count, metavar="K", help="each row's best K labels, instead of thresholds")
+        add("--explain", action="store_true", help="add `because`: what spoke most for each tag")
+    for add in (predict.add_argument, evaluate.add_argument):
+        add("--threads", type=_count, default=1, metavar="N", help="(default: 1)")
+    for add in (predict.add_argument, evaluate.add_argument, serve.add_argument):
+        add(
+            "--min-precision",
+            type=_share,
+            metavar="P",
+            help="give only tags that are right this often, such as 0.9; other likely ones are for `review`",
+        )
+        add("--trust", action="append", default=[], metavar="TYPE", help="let a foreign learner's type load")
 
     add = command("clean", "remove the stored outputs that the latest run did not use").add_argument
     add("-n", "--dry-run", action="store_true", help="only list them")

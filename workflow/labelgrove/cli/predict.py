@@ -7,28 +7,24 @@ from pathlib import Path
 
 import polars as pl
 
-from labelgrove.cli.reading import given_options, noting
-from labelgrove.errors import LabelgroveError, ModelError
+from labelgrove.cli.reading import check_output, given_options, noting
+from labelgrove.errors import LabelgroveError
 from labelgrove.report.escape import one_line
-from labelgrove.tagger.files import load_model
+from labelgrove.tagger.files import load_tagger
 from labelgrove.tagger.output import write_tags
-from labelgrove.tagger.tagger import Tagger
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
 
 
 def main(arguments: Namespace) -> None:
     output, form = arguments.output, _output_format(arguments)
-    if output and output.is_dir():
-        raise LabelgroveError(f"{output} is a folder. Give --output a file's name.")
-    if output and output.resolve() in (arguments.file.resolve(), arguments.model.resolve()):
-        raise LabelgroveError(f"The output would replace {output}, which is an input. Name another file.")
-    tagger = load_model(arguments.model, arguments.trust)
-    if not isinstance(tagger, Tagger):
-        raise ModelError(
-            f"{arguments.model} is an estimator for matrices. To tag files, use the workflow's model.lgm."
-        )
-    batches = tagger.tag_file(arguments.file, arguments.top_k, arguments.threads, **given_options(arguments))
+    check_output(output, arguments.file, arguments.model)
+    tagger = load_tagger(arguments.model, arguments.trust)
+    options = given_options(arguments) | {
+        "min_precision": arguments.min_precision,
+        "explain": arguments.explain,
+    }
+    batches = tagger.tag_file(arguments.file, arguments.top_k, arguments.threads, **options)
     if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
         batches = _with_progress(batches)
     with noting() as notes:

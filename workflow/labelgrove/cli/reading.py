@@ -5,9 +5,11 @@ import warnings
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from labelgrove.cli.arguments import LAYOUT, ROLES, flag
+from labelgrove.errors import LabelgroveError
 
 
 def given_options(arguments: Namespace) -> dict[str, Any]:
@@ -15,6 +17,13 @@ def given_options(arguments: Namespace) -> dict[str, Any]:
     if len(given.get("labels", [])) == 1:
         given["labels"] = given["labels"][0]
     return given
+
+
+def check_output(output: Path | None, *inputs: Path) -> None:
+    if output and output.is_dir():
+        raise LabelgroveError(f"{output} is a folder. Give --output a file's name.")
+    if output and output.resolve() in map(Path.resolve, inputs):
+        raise LabelgroveError(f"The output would replace {output}, which is an input. Name another file.")
 
 
 @contextmanager
@@ -28,5 +37,5 @@ def noting() -> Iterator[list[str]]:
 
 def with_flags(message: str, arguments: Namespace) -> str:
     """The library's messages name an option as `tag_separator`, which is --tag-separator here."""
-    named = "|".join(name for name in ROLES | LAYOUT if hasattr(arguments, name))
+    named = "|".join(name for name in [*ROLES, *LAYOUT, "min_precision"] if hasattr(arguments, name))
     return re.sub(f"`({named})`", lambda found: flag(found[1]), message)

@@ -25,12 +25,16 @@ def summary(database: Path) -> str:
             *(repeated_rows(results, dataset) for dataset in results.datasets),
             *left_out(results, columns),
         ]
+    return "\n".join([*aligned(lines, 2), *(one_line(remark) for remark in remarks if remark)])
+
+
+def aligned(lines: list[list[str]], names: int) -> list[str]:
+    """The first `names` columns are set to the left, and the others to the right."""
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    table = [
-        "  ".join(_pad(text, widths[place], left=place < 2) for place, text in enumerate(line))
+    return [
+        "  ".join(_pad(text, widths[place], left=place < names) for place, text in enumerate(line))
         for line in lines
     ]
-    return "\n".join([*table, *(one_line(remark) for remark in remarks if remark)])
 
 
 def _width(text: str) -> int:

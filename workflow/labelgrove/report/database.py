@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import duckdb
 
@@ -26,6 +26,7 @@ class DatasetEntry(TypedDict):
     ingest: str  # the folder of the data set's tables
     test_rows: str  # a Parquet file, which may have an unused_rows.parquet beside it
     split: str  # see the table `splits` in schema.sql
+    show_text: NotRequired[bool]
 
 
 class MethodEntry(TypedDict):
@@ -43,6 +44,7 @@ _JOINS = {
     "meta_examples": "kind = 'homer'",
 }
 _ONLY_FOR_MEASURES = {"true_ranks"}
+SHOWN_CHARACTERS = 300  # of a row's text
 
 
 def write_database(
@@ -65,11 +67,11 @@ def write_database(
             db.execute("BEGIN")
             db.execute(read_sql(__package__, "schema"))
             for table, rows in (("skipped", skipped), ("published", published), ("provenance", provenance)):
-                _insert(db, table, rows)
+                insert(db, table, rows)
             _add_methods(db, methods)
             for position, dataset in enumerate(datasets):
                 _add_dataset(db, position, dataset)
-            _add_trials(db, trials)
+            add_trials(db, trials)
             _finish(db)
             db.execute("COMMIT")
             db.execute("CHECKPOINT")  # closing would do it too, but says nothing if the disk is full
@@ -78,13 +80,13 @@ def write_database(
         shutil.move(path, folder / path.name)
 
 
-def _insert(db: duckdb.DuckDBPyConnection, table: str, rows: Rows) -> None:
+def insert(db: duckdb.DuckDBPyConnection, table: str, rows: Rows) -> None:
     if rows:
         columns = list(map(list, zip(*rows, strict=True)))
         db.execute(f"INSERT INTO {table} SELECT {', '.join(['unnest(?)'] * len(columns))}", columns)
 
 
-def _load(db: duckdb.DuckDBPyConnection, table: str, files: Sequence[str | Path], **key: str) -> None:
+def load(db: duckdb.DuckDBPyConnection, table: str, files: Sequence[str | Path], **key: str) -> None:
     """Add the rows of Parquet files to a table, each with the values in `key`."""
     db.register("incoming", read_parquet(db, files))
     columns = ", ".join(f"${name} AS {name}" for name in key)
@@ -94,8 +96,8 @@ def _load(db: duckdb.DuckDBPyConnection, table: str, files: Sequence[str | Path]
 def _add_methods(db: duckdb.DuckDBPyConnection, methods: Sequence[MethodEntry]) -> None:
     for position, method in enumerate(methods):
         name, settings = method["name"], json.dumps(method["settings"], default=str)
-        _insert(db, "methods", [[name, position, method["kind"], method["family"], settings]])
-        _insert(db, "sweeps", [[name, parameter, str(value)] for parameter, value in method["swept"]])
+        insert(db, "methods", [[name, position, method["kind"], method["family"], settings]])
+        insert(db, "sweeps", [[name, parameter, str(value)] for parameter, value in method["swept"]])
 
 
 def _add_dataset(db: duckdb.DuckDBPyConnection, position: int, dataset: DatasetEntry) -> None:
@@ -107,13 +109,13 @@ def _add_dataset(db: duckdb.DuckDBPyConnection, position: int, dataset: DatasetE
         f"INSERT INTO datasets ({', '.join(facts)}) VALUES ({', '.join('?' * len(facts))})",
         list(facts.values()),
     )
-    _insert(db, "splits", [[name, dataset["split"]]])
-    _insert(db, "files", [[name, *file] for file in zip(dataset["files"], summary["sha256"], strict=True)])
+    insert(db, "splits", [[name, dataset["split"]]])
+    insert(db, "files", [[name, *file] for file in zip(dataset["files"], summary["sha256"], strict=True)])
     for table in ("labels", "instance_labels"):
-        _load(db, table, [ingest / f"{table}.parquet"], dataset=name)
-    _load(db, "test_rows", [dataset["test_rows"]], dataset=name)
+        load(db, table, [ingest / f"{table}.parquet"], dataset=name)
+    load(db, "test_rows", [dataset["test_rows"]], dataset=name)
     if (unused := Path(dataset["test_rows"]).with_name("unused_rows.parquet")).exists():
-        _load(db, "unused_rows", [unused], dataset=name)
+        load(db, "unused_rows", [unused], dataset=name)
     if about["schema"]["id"] is not None:
         # The instance and the id are the first two columns, whatever the user's file calls them.
         db.register("incoming", read_parquet(db, [ingest / "features.parquet"]))
@@ -122,16 +124,30 @@ def _add_dataset(db: duckdb.DuckDBPyConnection, position: int, dataset: DatasetE
             "WHERE instance IN (SELECT instance FROM test_rows WHERE dataset = $name) ORDER BY instance",
             {"name": name},
         )
+    if dataset.get("show_text") and about["schema"]["texts"]:
+        add_texts(db, name, ingest / "features.parquet", len(about["schema"]["texts"]))
 
 
-def _add_trials(db: duckdb.DuckDBPyConnection, trials: Trials) -> None:
+def add_texts(db: duckdb.DuckDBPyConnection, dataset: str, file: Path, n_texts: int) -> None:
+    """The first column of the Parquet file is the instance, and its last `n_texts` are the texts."""
+    db.register("incoming", incoming := read_parquet(db, [file]))
+    texts = ", ".join(f"#{len(incoming.columns) - place}" for place in reversed(range(n_texts)))
+    db.execute(
+        f"INSERT INTO texts SELECT $name, instance, if(len(text) > $most, left(text, $most) || '…', text) "
+        f"FROM (SELECT #1 AS instance, concat_ws(' ', {texts}) AS text FROM incoming) "
+        "WHERE instance IN (SELECT instance FROM test_rows WHERE dataset = $name) ORDER BY instance",
+        {"name": dataset, "most": SHOWN_CHARACTERS},
+    )
+
+
+def add_trials(db: duckdb.DuckDBPyConnection, trials: Trials) -> None:
     for dataset, method, files in trials:
         by_table = defaultdict(list)
         for file in files:
             by_table[Path(file).stem].append(file)
         for table, own in by_table.items():
             if table not in _ONLY_FOR_MEASURES:
-                _load(db, table, own, dataset=dataset, method=method)
+                load(db, table, own, dataset=dataset, method=method)
 
 
 def _finish(db: duckdb.DuckDBPyConnection) -> None:

@@ -16,14 +16,16 @@ from labelgrove.report.sections.answer import answer, teaser
 from labelgrove.report.sections.calibration import calibration
 from labelgrove.report.sections.choices import auto_choices, tuning
 from labelgrove.report.sections.data import data_sets
+from labelgrove.report.sections.errors import errors
 from labelgrove.report.sections.labels import labels
 from labelgrove.report.sections.provenance import provenance
 from labelgrove.report.sections.ranks import ranks
 from labelgrove.report.sections.router import router, router_across_sets
 from labelgrove.report.sections.scores import accuracy, cost
 from labelgrove.report.sections.sweeps import sweeps
+from labelgrove.report.sections.tagger import tagger
 from labelgrove.report.sections.tree import tree
-from labelgrove.report.table import Table
+from labelgrove.report.table import Listing, Table
 
 
 def write_report(database: Path, folder: Path) -> None:
@@ -31,10 +33,18 @@ def write_report(database: Path, folder: Path) -> None:
     with open_results(database) as results, drawing():
         results.store("label_totals")
         title = next(iter(results.provenance("title")), "Multi-label classification results")
-        page = Section(title, _outline(results))
-        _name_parts(page)
-        files = _exports(page)
+        files = render(Section(title, _outline(results)))
+    for subfolder in (folder / "tables", folder / "figures"):
+        shutil.rmtree(subfolder, ignore_errors=True)
+        subfolder.mkdir(parents=True)
+    for path, content in files.items():
+        (folder / path).write_bytes(content)
 
+
+def render(page: Section) -> dict[str, bytes]:
+    """`report.html` and the files of its tables and figures, by their paths."""
+    _name_parts(page)
+    files = _exports(page)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("labelgrove.report"),
         autoescape=True,
@@ -44,12 +54,12 @@ def write_report(database: Path, folder: Path) -> None:
     )
     templates.globals["files"] = files
     templates.filters["base64"] = lambda content: b64encode(content).decode()
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     html = templates.get_template("page.html").render(page=page)
-    for subfolder in (folder / "tables", folder / "figures"):
-        shutil.rmtree(subfolder, ignore_errors=True)
-        subfolder.mkdir(parents=True)
-    for path, content in {**files, "report.html": html}.items():
-        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+    return {
+        path: content.encode() if isinstance(content, str) else content
+        for path, content in {**files, "report.html": html}.items()
+    }
 
 
 def _outline(results: Results) -> list[Section]:
@@ -64,7 +74,7 @@ def _outline(results: Results) -> list[Section]:
         ]
         body = [build(results) for build in (across_sets, ranks, router_across_sets, sweeps)]
         body.append(Section("Each data set", each))
-    return [answer(results), *body, data_sets(results), provenance(results)]
+    return [tagger(results), errors(results), answer(results), *body, data_sets(results), provenance(results)]
 
 
 def _of_dataset(results: Results, dataset: Row) -> list[Section]:
@@ -88,7 +98,8 @@ def _exports(page: Section) -> dict[str, str | bytes]:
     for part in page.parts():
         if isinstance(part, Table):
             files[f"tables/{part.name}.csv"] = part.to_csv()
-            files[f"tables/{part.name}.tex"] = part.to_latex()
+            if not isinstance(part, Listing):
+                files[f"tables/{part.name}.tex"] = part.to_latex()
         elif isinstance(part, Figure):
             files[f"figures/{part.name}.svg"], files[f"figures/{part.name}.pdf"] = part.export()
     return files

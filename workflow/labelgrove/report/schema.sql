@@ -39,6 +39,25 @@ CREATE TABLE unused_rows (dataset VARCHAR, repeat INTEGER, fold INTEGER, instanc
 -- One row per test instance of a data set that has an id column.
 CREATE TABLE ids (dataset VARCHAR, instance INTEGER, id VARCHAR);
 
+-- One row per test instance of the tagger's data set, with the start of its text. Empty without report.show_text.
+CREATE TABLE texts (dataset VARCHAR, instance INTEGER, text VARCHAR);
+
+-- One row for the saved tagger, if there is one.
+CREATE TABLE taggers (
+    dataset VARCHAR, method VARCHAR, file VARCHAR, bytes BIGINT, sha256 VARCHAR, training_rows BIGINT, min_precision DOUBLE
+);
+
+-- One row per label that some of the tagger's training rows have.
+CREATE TABLE tagger_labels (dataset VARCHAR, method VARCHAR, name VARCHAR, training_rows BIGINT);
+
+-- One row per precision that the tagger might be held to, with what that gave on its held-out training rows.
+-- precision and recall are NULL where it is out of reach.
+CREATE TABLE precision_levels (dataset VARCHAR, method VARCHAR, wanted DOUBLE, precision DOUBLE, recall DOUBLE);
+
+-- One row per precision in reach and label with a cut-off of its own. A NULL name stands for all other labels,
+-- and a NULL cutoff accepts no tag.
+CREATE TABLE cutoffs (dataset VARCHAR, method VARCHAR, wanted DOUBLE, name VARCHAR, cutoff DOUBLE);
+
 -- One row per unit of a trial: a RAkEL member, a HOMER node or a block of labels.
 -- parent and parent_slot place a HOMER node in its tree; rows is the number of rows that it learned from.
 CREATE TABLE units (

@@ -1,6 +1,6 @@
 """The parts that a page is made of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from labelgrove.report.figure import Figure
@@ -12,7 +12,7 @@ class Widget:
     """A part with a template of its own, `templates/<template>.html`."""
 
     template: str
-    values: dict[str, object]
+    values: Mapping[str, object]
 
 
 @dataclass

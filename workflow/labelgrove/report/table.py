@@ -111,6 +111,19 @@ class Table:
         return "\n".join(lines) + "\n"
 
 
+class Listing(Table):
+    """A table of any length, which the page lets a reader sort and search. It has no LaTeX file."""
+
+    def content(self) -> dict[str, object]:
+        """For templates/listing.js: the plain values, and the decimal places of each column of numbers."""
+        columns = zip(*self.rows, strict=True)
+        numbers = (next((cell for cell in column if isinstance(cell, Number)), None) for column in columns)
+        return {
+            "rows": [[cell.value if isinstance(cell, Number) else cell for cell in row] for row in self.rows],
+            "places": [number and number.places(number.value) for number in numbers],
+        }
+
+
 def _csv_fields(cell: Cell) -> list[str]:
     if not isinstance(cell, Number):
         return [spreadsheet_safe(cell or ""), "", "", ""]

@@ -47,6 +47,13 @@ def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
     return saved
 
 
+def load_tagger(path: Path, trusted: Sequence[str] = ()) -> Tagger:
+    """As `load_model`, for the commands, which work on raw rows."""
+    if not isinstance(tagger := load_model(path, trusted), Tagger):
+        raise ModelError(f"{path} is an estimator for matrices. To tag files, use the workflow's model.lgm.")
+    return tagger
+
+
 def _estimator(name: str, state: dict[str, Any]) -> Any:
     estimator = getattr(labelgrove, name)()
     vars(estimator).update(state)

@@ -39,10 +39,26 @@ def write_tags(
 
 
 def _as_text(batch: pl.DataFrame, separator: str) -> pl.DataFrame:
-    ids, labels, scores = batch
-    scores = scores.list.eval(pl.element().round(4).cast(pl.String))
-    cells = ids.cast(pl.String).alias(spreadsheet_safe(ids.name)), labels.list.join(separator)
-    return pl.DataFrame([*map(_safe, cells), scores.list.join(separator)]).select(pl.all().replace("", None))
+    ids, lists = batch.to_series(), batch[:, 1:]
+    cells = {spreadsheet_safe(ids.name): _safe(ids.cast(pl.String))}
+    for column in lists:
+        if column.name == "scores":
+            cells["scores"] = column.list.eval(pl.element().round(4).cast(pl.String)).list.join(separator)
+        else:
+            cells[column.name] = _safe(
+                _reasons(lists) if column.name == "because" else column.list.join(separator)
+            )
+    return pl.DataFrame(cells).select(pl.all().replace("", None))
+
+
+def _reasons(lists: pl.DataFrame) -> pl.Series:
+    """As in `billing: invoice, twice; login: password`."""
+    tags = lists.select(pl.concat_list(pl.col("^(labels|review)$")), "because")
+    cells = [
+        "; ".join(f"{name}: {', '.join(own)}" for name, own in zip(*row, strict=True) if own)
+        for row in tags.iter_rows()
+    ]
+    return pl.Series(cells, dtype=pl.String)
 
 
 def _safe(cells: pl.Series) -> pl.Series:

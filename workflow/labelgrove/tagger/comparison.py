@@ -1,0 +1,90 @@
+"""Compare two taggers on the same rows, with a paired bootstrap."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from labelgrove.errors import DataError
+from labelgrove.numeric.arrays import from_pairs, owners
+from labelgrove.tagger.evaluation import Evaluation
+from labelgrove.tune.objective import f1
+
+RESAMPLES = 2000
+Measure = Callable[[np.ndarray], dict[str, float]]  # from how often each row counts, to the metrics
+
+
+def compare(first: Evaluation, second: Evaluation) -> pl.DataFrame:
+    """For each metric: both values, `difference` (second less first), and its 95% interval."""
+    names = [one.label_names[label] for one in (first, second) for label in one.counted]
+    number = {name: label for label, name in enumerate(dict.fromkeys(names))}
+    (Y, *of_first), (other_Y, *of_second) = (_matrices(one, number) for one in (first, second))
+    if Y.shape != other_Y.shape or (other_Y != Y).nnz:
+        raise DataError(
+            f"The two models read different rows or labels from {first.file}, so they cannot be compared. "
+            "Say how to read it with `labels` and `tag_separator`."
+        )
+    # A resample lacks some rare labels. Macro-F1 is taken over the rest, or it would fall in every resample.
+    occurs = (Y + of_first[0] + of_second[0]).T.tocsr()
+    n_rows, share = Y.shape[0], np.count_nonzero(np.diff(occurs.indptr)) / len(number)
+    measures = [_measure(Y, *matrices) for matrices in (of_first, of_second)]
+
+    def both(weights: np.ndarray) -> list[dict[str, float]]:
+        per_label = share / (np.count_nonzero(occurs @ weights) or 1)
+        found = [measure(weights) for measure in measures]
+        return [values | {"macro_f1": values["macro_f1"] * per_label} for values in found]
+
+    def difference(weights: np.ndarray) -> list[float]:
+        ours, theirs = both(weights)
+        return [theirs[name] - value for name, value in ours.items()]
+
+    draws = np.random.default_rng(0)
+    resampled = [
+        difference(np.bincount(draws.integers(n_rows, size=n_rows), minlength=n_rows).astype(float))
+        for _ in range(RESAMPLES)
+    ]
+    low, high = np.quantile(resampled, [0.025, 0.975], axis=0)
+    ours, theirs = both(np.ones(n_rows))
+    columns = {"metric": [*ours], "first": [*ours.values()], "second": [*theirs.values()]}
+    return pl.DataFrame(columns | {"difference": difference(np.ones(n_rows)), "low": low, "high": high})
+
+
+def _matrices(evaluation: Evaluation, number: dict[str, int]) -> list[sp.csr_array]:
+    """The true labels, the predicted ones, and the rank of each row's best, with the labels by `number`."""
+    place = np.array([number.get(name, -1) for name in evaluation.label_names])
+    Y, predicted, ranked = evaluation.Y, evaluation.tables["predictions"], evaluation.tables["rankings"]
+
+    def matrix(rows: np.ndarray, labels: np.ndarray, values: np.ndarray) -> sp.csr_array:
+        kept = place[labels] >= 0
+        shape = Y.shape[0], len(number)
+        return from_pairs(rows[kept], place[labels[kept]], shape, values[kept].astype(float))
+
+    return [
+        matrix(owners(Y.indptr), Y.indices, Y.data),
+        matrix(predicted["instance"], predicted["label"], np.ones(len(predicted["label"]))),
+        matrix(ranked["instance"], ranked["label"], ranked["rank"]),
+    ]
+
+
+def _measure(Y: sp.csr_array, predicted: sp.csr_array, ranks: sp.csr_array) -> Measure:
+    """Its `macro_f1` is a sum over the labels. The SQL would take too long for thousands of resamples."""
+    right, true_ranks = Y.multiply(predicted), Y.multiply(ranks).tocsr()
+    by_label = sp.vstack([matrix.T for matrix in (right, predicted, Y)], format="csr")
+    in_row = [matrix.sum(axis=1) for matrix in (right, predicted, Y)]
+    by_row = {"example_f1": f1(*in_row), "subset_accuracy": 2 * in_row[0] == in_row[1] + in_row[2]}
+    for k in (1, 3, 5):
+        hits = np.bincount(owners(true_ranks.indptr), true_ranks.data <= k, Y.shape[0])
+        by_row[f"precision_at_{k}"] = hits / k
+
+    def measure(weights: np.ndarray) -> dict[str, float]:
+        counts = (by_label @ weights).reshape(3, -1)
+        hits, tags, true = counts.sum(axis=1)
+        return {
+            "micro_f1": float(f1(hits, tags, true)),
+            "macro_f1": f1(*counts).sum(),
+            "micro_precision": hits / max(tags, 1),
+            "micro_recall": hits / max(true, 1),
+        } | {name: (values * weights).mean() for name, values in by_row.items()}
+
+    return measure

@@ -1,0 +1,83 @@
+"""Score a saved model on a labelled file, with the same functions and SQL as the workflow's trials."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from labelgrove.evaluate.metrics import evaluate_trial
+from labelgrove.evaluate.predictions import predict_tables
+from labelgrove.evaluate.truth import Truth
+from labelgrove.ingest.dataset import Features
+from labelgrove.report.measures import METRICS, PROPENSITY
+from labelgrove.storage.sql import Table
+from labelgrove.tagger.labelled import Labelled
+
+if TYPE_CHECKING:
+    from labelgrove.tagger.tagger import Tagger
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """How a tagger did on a file. Instances are the file's rows, and labels are places in `label_names`."""
+
+    metrics: dict[str, float]
+    unknown_labels: dict[str, int]  # each with its number of rows, the most frequent first
+    min_precision: float | None
+    file: Path
+    tagger: "Tagger" = field(repr=False)
+    features: Features = field(repr=False)
+    Y: sp.csr_array = field(repr=False)
+    label_names: list[str] = field(repr=False)  # the model's, then the unknown ones
+    counted: np.ndarray = field(repr=False)  # the labels that averages over labels include
+    tables: dict[str, Table] = field(repr=False)  # some of a trial's tables in report/schema.sql
+
+    @property
+    def labels(self) -> pl.DataFrame:
+        """For each label: its right, false and missed tags, and its precision, recall and F1."""
+        table = pl.DataFrame(dict(self.tables["label_metrics"]))
+        return table.with_columns(label=pl.Series(self.label_names).gather(table["label"]))
+
+
+def evaluate(
+    tagger: "Tagger", file: Path, labelled: Labelled, min_precision: float | None, threads: int
+) -> Evaluation:
+    features, Y, n_known = labelled.features, labelled.Y, len(tagger.label_names)
+    X, n_rows, seen = tagger.inputs(features), len(features), tagger.label_rows
+    label_rows = np.pad(np.ones(n_known, int) if seen is None else seen, (0, len(labelled.unknown)))
+    rows, known = np.arange(n_rows, dtype=np.int32), np.arange(n_known, dtype=np.int32)
+    truth = Truth(rows, Y, known, label_rows, tagger.training_rows or 1, np.zeros(n_rows, bool))
+    tables = predict_tables(tagger.model, X, truth, threads)[0]
+    if min_precision:
+        tags = tagger.select(features, X, None, min_precision, threads)
+        columns = {"instance": tags.rows, "label": tags.labels, "score": tags.scores}
+        tables["predictions"] = {name: column[tags.accepted] for name, column in columns.items()}
+    measured = evaluate_trial(tables, truth, threads)
+
+    # A label that is in no training row, in no row of the file and in no prediction only dilutes a mean.
+    counts = measured["label_metrics"]
+    counted = (label_rows[counts["label"]] > 0) | (counts["tp"] + counts["fp"] + counts["fn"] > 0)
+    counts = {name: column[counted] for name, column in counts.items()}
+    values = dict(zip(*(column.tolist() for column in measured["metrics"].values()), strict=True))
+    values |= {f"macro_{name}": float(counts[name].mean()) for name in ("f1", "precision", "recall")}
+    values["hamming_loss"] = float((counts["fp"] + counts["fn"]).mean() / n_rows)
+    # A model from before release 0.3.0 lacks the labels' frequencies, which propensities come from.
+    shown = [name for name, style in METRICS.items() if seen is not None or style.group != PROPENSITY]
+
+    unknown = zip(labelled.unknown, Y[:, n_known:].sum(axis=0).tolist(), strict=True)
+    return Evaluation(
+        {name: values[name] for name in shown if name in values},
+        dict(sorted(unknown, key=lambda pair: -pair[1])),
+        min_precision or None,
+        file,
+        tagger,
+        features,
+        Y,
+        [*tagger.label_names, *labelled.unknown],
+        counts["label"],
+        {name: tables[name] for name in ("predictions", "rankings", "true_scores")}
+        | {"label_metrics": counts},
+    )

@@ -1,0 +1,67 @@
+"""Say why a row got a tag: take out each piece of the row in turn, and see how far the tag's score falls.
+
+This asks nothing of a model but its scores, so it serves every method, and the reasons are true by trial.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from labelgrove.combine.model import Model, rank
+from labelgrove.features.transformer import FeatureTransformer
+from labelgrove.ingest.dataset import Features
+from labelgrove.tagger.pieces import removals, shortened
+from labelgrove.tagger.selection import Tags
+
+MOST_REASONS = 3
+_WORTH_NAMING = 0.1  # of the fall that the tag's first reason gives
+_ROUNDING = 1e-6
+_ROWS_AT_ONCE = 200
+
+
+def reasons(
+    model: Model,
+    transformer: FeatureTransformer,
+    inputs: Callable[[Features], Any],
+    features: Features,
+    tags: Tags,
+    threads: int,
+) -> pl.Series:
+    """For each tag, the names of the pieces that speak most for it. `inputs` gives what the model reads."""
+    asked = pl.DataFrame({"row": tags.rows.astype(np.int64), "label": tags.labels}).with_row_index("tag")
+    # A tag can lose some places when a piece is gone. Past this depth, it counts as scoring 0.
+    depth = min(model.n_labels, max(model.depth, 2 * np.bincount(tags.rows).max(initial=0)))
+
+    def scores(rows: np.ndarray, copies: Features) -> pl.DataFrame:
+        """The score that each copy gives each tag of the row that it was made from."""
+        ranking = rank(model.scorer, inputs(copies), depth, threads)
+        pairs = pl.DataFrame({"row": rows}).with_row_index("copy")
+        pairs = pairs.join(asked, "row", maintain_order="left")
+        copy, label = pairs["copy"].to_numpy(), pairs["label"].to_numpy()
+        found = np.where(ranking.labels[copy] == label[:, None], ranking.scores[copy], 0)
+        return pairs.with_columns(score=found.sum(axis=1))
+
+    def falls(rows: np.ndarray) -> Iterator[pl.DataFrame]:
+        whole = shortened(features.take(rows))
+        before = scores(rows, whole).select("tag", before="score")
+        for removed in removals(transformer, whole):
+            after = scores(rows[removed.rows], removed.features).join(before, "tag", maintain_order="left")
+            name, fall = pl.lit(pl.Series(removed.names)).gather("copy"), pl.col("before") - pl.col("score")
+            lowered = after.filter(fall > _ROUNDING * pl.col("before"))
+            yield _strongest(lowered.select("tag", name=name, fall=fall))
+
+    tagged = np.unique(asked["row"].to_numpy())
+    found = [pl.DataFrame(schema={"tag": pl.UInt32, "name": pl.String, "fall": pl.Float64})]
+    for start in range(0, len(tagged), _ROWS_AT_ONCE):
+        found += falls(tagged[start : start + _ROWS_AT_ONCE])
+    named = _strongest(pl.concat(found)).group_by("tag").agg("name")
+    return asked.join(named, "tag", how="left", maintain_order="left")["name"].fill_null([])
+
+
+def _strongest(falls: pl.DataFrame) -> pl.DataFrame:
+    fall = pl.col("fall")
+    falls = falls.filter(fall >= _WORTH_NAMING * fall.max().over("tag"))
+    falls = falls.sort(fall, descending=True, maintain_order=True)
+    return falls.filter(pl.int_range(pl.len()).over("tag") < MOST_REASONS)

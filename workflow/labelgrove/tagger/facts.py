@@ -1,0 +1,39 @@
+"""What the report says of a saved tagger, as tables of report/schema.sql."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from labelgrove.storage.checksums import file_sha256
+from labelgrove.tagger.tagger import Tagger
+
+PRECISIONS = (0.8, 0.9, 0.95)
+
+
+def tagger_tables(tagger: Tagger, file: Path, shown_as: str) -> dict[str, pl.DataFrame]:
+    """`shown_as` is the path by which a reader knows the model's `file`."""
+    about = {"file": shown_as, "bytes": file.stat().st_size, "sha256": file_sha256(file)}
+    about |= {"training_rows": tagger.training_rows or None, "min_precision": tagger.min_precision}
+    tables = {"taggers": pl.DataFrame([about]).cast({"training_rows": pl.Int64, "min_precision": pl.Float64})}
+    if tagger.label_rows is not None:
+        labels = pl.DataFrame({"name": tagger.label_names, "training_rows": tagger.label_rows})
+        tables["tagger_labels"] = labels.filter(pl.col("training_rows") > 0)
+    if not (ladder := tagger.model.choices.cutoffs):
+        return tables
+
+    levels, cutoffs = [], []
+    shared = np.setdiff1d(np.arange(len(tagger.label_names)), ladder.labels)[:1]
+    names = pl.Series(
+        [*(tagger.label_names[label] for label in ladder.labels), *[None] * len(shared)], dtype=pl.String
+    )
+    for wanted in sorted({*PRECISIONS, *filter(None, [tagger.min_precision])}):
+        if (level := ladder.level(wanted)) is None:
+            levels.append((wanted, None, None))
+            continue
+        levels.append((wanted, ladder.hits[level] / ladder.tags[level], ladder.hits[level] / ladder.n_true))
+        cutoff = tagger.cutoffs(wanted)["cutoff"].gather(np.append(ladder.labels, shared))
+        cutoffs.append(pl.DataFrame({"wanted": wanted, "name": names, "cutoff": cutoff}))
+    columns = dict.fromkeys(["wanted", "precision", "recall"], pl.Float64)
+    tables["precision_levels"] = pl.DataFrame(levels, columns, orient="row")
+    return tables | ({"cutoffs": pl.concat(cutoffs)} if cutoffs else {})

@@ -1,0 +1,94 @@
+"""Take the rows that a program gives, in Python or as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from labelgrove.errors import DataError
+from labelgrove.ingest.names import listing, match_names, shorten
+from labelgrove.ingest.schema import Schema
+
+
+def as_frame(rows: Any, schema: Schema) -> pl.DataFrame:
+    """Anything that makes a Polars frame, or texts alone if they are all that the model reads."""
+    if isinstance(rows, list | tuple | Iterator) or getattr(rows, "shape", (0, 0))[1:] == ():
+        items = list(rows)
+        if not items:
+            return pl.DataFrame(schema=dict.fromkeys(schema.columns(), pl.String))
+        if any(isinstance(item, str) for item in items) and not _names_column(rows, schema):
+            return _texts(items, schema)
+        rows = items if isinstance(rows, Iterator) else rows
+    return pl.DataFrame(rows)
+
+
+def no_such_file(text: str, schema: Schema) -> DataError:
+    example = f"[{shorten(text)}]" if _reads_one_text(schema) else _example(schema)
+    return DataError(
+        f"The file {shorten(text)} does not exist. Check the path, or to tag rows, write tag({example})."
+    )
+
+
+def _names_column(rows: Any, schema: Schema) -> bool:
+    """A series that has the name of the model's only column makes a frame as it is."""
+    return schema.columns() == [getattr(rows, "name", None)]
+
+
+def _texts(texts: list[Any], schema: Schema) -> pl.DataFrame:
+    if not _reads_one_text(schema):
+        raise DataError(
+            f"This model reads {listing(schema.columns()) or 'LIBSVM files'}, so texts alone will not do. "
+            f"Give each column, as in tag({_example(schema)})."
+        )
+    # pandas writes a missing text as NaN, which alone differs from itself.
+    cells = [None if text is None or text != text else str(text) for text in texts]
+    return pl.DataFrame({schema.texts[0]: cells})
+
+
+def _reads_one_text(schema: Schema) -> bool:
+    return len(schema.texts) == 1 and schema.columns() == schema.texts
+
+
+def _example(schema: Schema) -> str:
+    names = schema.columns()
+    return "{" + ", ".join([*(f"{name!r}: [...]" for name in names[:3]), *["..."] * (len(names) > 3)]) + "}"
+
+
+def cells_of(record: dict[str, Any], number: int, columns: list[str]) -> list[str | None]:
+    """A JSON object's values for `columns`, as the text of a file's cells.
+
+    Such rows can share a table whatever types their values have. `number` counts the rows from 1.
+    """
+    if not all(name in record for name in columns):
+        record = dict(pair for name, value in record.items() for pair in _flat(name, value))
+        found = match_names(columns, record)
+        if missing := [name for name in columns if name not in found]:
+            raise DataError(
+                f"Row {number} has no column {listing(missing)}, which the model reads. "
+                f"It has {listing(list(record)) or 'none'}. Give null for a missing value."
+            )
+        record = {name: record[found[name]] for name in columns}
+    cells = []
+    for name in columns:
+        items = record[name] if isinstance(record[name], list) else [record[name]]
+        if any(isinstance(item, dict | list) for item in items):
+            raise DataError(
+                f"Row {number}, column {shorten(name)}: give a text or a number, not a structure."
+            )
+        texts = [item if isinstance(item, str) else _number(item) for item in items if item is not None]
+        cells.append(", ".join(texts) or None)
+    return cells
+
+
+def _flat(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """The value under its name, and its parts under the names that ingest/formats/nested.py gives them."""
+    yield name, value
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield from _flat(f"{name}.{key}", part)
+    elif isinstance(value, list):
+        yield from ((f"{name}[{place}]", part) for place, part in enumerate(value))
+
+
+def _number(value: float) -> str:
+    return repr(value).lower().removesuffix(".0")
