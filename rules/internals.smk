@@ -19,6 +19,7 @@ def begin():
     """Only once the DAG is being built is it known whether jobs will run, and where."""
     dag, current.begun = workflow.dag, True
     ignore_metadata(workflow.persistence)
+    current.results.skip_comparison(workflow.dag_settings.targets)
     if not workflow.executor_plugin:
         label_jobs(dag)
         return

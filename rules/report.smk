@@ -7,6 +7,7 @@ rule collect:
         predictions=read(rules.predict.output),
         metrics=read(rules.evaluate.output),
         best=read(rules.choose.output),
+        model=read(rules.save.output),
     output:
         database=directory(".labelgrove/collect/{key}"),
     log:

@@ -108,6 +108,7 @@ class Report:
     published: str | None = None
     source: str = "published"
     metrics: list[str] = field(default_factory=list)
+    show_text: bool = False  # of the rows that may be mislabelled
 
     def check(self) -> None:
         _check_metrics(*self.metrics)
@@ -121,6 +122,8 @@ class TaggerConfig:
     predict: Files = None
     encoding: str = "utf-8"  # of the files to predict
     top_k: Count | None = None
+    min_precision: Annotated[float, Interval(gt=0, lt=1)] | None = None
+    explain: bool = False
     format: Literal["csv", "jsonl", "parquet"] = "csv"
 
     def check(self) -> None:

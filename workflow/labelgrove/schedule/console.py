@@ -10,7 +10,7 @@ from labelgrove.jobs.job import Job
 from labelgrove.report.escape import one_line
 from labelgrove.schedule.graph import Graph
 from labelgrove.schedule.results import Results
-from labelgrove.stages.publish import RESULTS
+from labelgrove.stages.publish import RESULTS, outdated
 
 DEMO_NOTICE = (
     "No config names any `datasets`, so this is the demo, on synthetic data.\n"
@@ -56,8 +56,8 @@ class Progress(threading.Thread):
             unfinished.isdisjoint(s.job for s in steps) for steps in self.results.last_steps.copy().values()
         )
         minutes, seconds = divmod(int(now - self.started), 60)
-        line = f"{minutes}:{seconds:02}  {ready} of {len(self.results.wanted)} evaluated"
-        line += f", {len(self.done)} jobs"
+        evaluated = f"{ready} of {len(self.results.wanted)} evaluated, " * bool(self.results.wanted)
+        line = f"{minutes}:{seconds:02}  {evaluated}{len(self.done)} jobs"
         for job in sorted(self.running, key=self.running.__getitem__)[:1]:
             line += f"; for {now - self.running[job]:.0f} s: {job}"
         return line
@@ -77,7 +77,13 @@ def summary(graph: Graph, last: Job) -> str:
         f"Kept the earlier {name} as {place}." for name, place in moved.items() if last.key in graph.pending
     ]
     folder = RESULTS.absolute()
-    lines += ["", (folder / "summary.txt").read_text(encoding="utf-8"), f"Report: {folder / 'report.html'}"]
+    if "report.html" in published:
+        lines += [
+            "",
+            (folder / "summary.txt").read_text(encoding="utf-8"),
+            f"Report: {folder / 'report.html'}",
+        ]
+    lines += outdated().splitlines()
     for caption, start in (("Model: ", "model.lgm"), ("Tags:  ", "predictions/")):
         lines += [f"{caption} {folder / name}" for name in published if name.startswith(start)]
     return "\n".join(lines)

@@ -1,6 +1,8 @@
 """The steps that gather all experiments into results/: the tagger, the database and the report."""
 
+import os
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -54,7 +56,15 @@ class Results:
         self.contestants = [tagger.method] if tagger and tagger.method in own else own
         contest = [(str(tagger.dataset), method, True) for method in own] if tagger else []
         self.wanted = list(dict.fromkeys(self.reported + contest * (len(self.contestants) > 1)))
+        self.tagger_only = False
         self.last_steps: dict[Any, list[Step]] = {}  # of each wanted experiment whose steps are all known
+
+    def skip_comparison(self, targets: Collection[str]) -> None:
+        """Evaluate nothing if only the tagger's files are asked for, and its method needs no choosing."""
+        files = [os.path.relpath(target, publish.RESULTS) for target in targets]
+        if self.config.tagger and len(self.contestants) == 1 and files:
+            self.tagger_only = all(file.startswith(publish.OF_TAGGER) for file in files)
+            self.wanted = [] if self.tagger_only else self.wanted
 
     def publish(self) -> Step:
         """The last step. Everything is listed as far as it can be before this raises `Waiting`."""
@@ -65,12 +75,14 @@ class Results:
                 ]
         tagger = self.config.tagger
         chosen, choice = self._chosen(tagger) if tagger else (None, None)
-        files = self._tagger(tagger, chosen) if tagger and chosen else {}
+        files, saved = self._tagger(tagger, chosen) if tagger and chosen else ({}, None)
         if len(self.last_steps) < len(self.wanted):
             raise Waiting
 
         def gather(steps: Branch) -> Step:
-            database = self._collect(steps, chosen, choice)
+            if self.tagger_only:
+                return steps.run(publish.publish, [], files, True, about="results/")
+            database = self._collect(steps, chosen, choice, saved)
             page = steps.run(
                 report.report, database.file("results.duckdb"), cost=database.cost, about="report.html"
             )
@@ -96,34 +108,32 @@ class Results:
             "choose", {"dataset": dataset}, f"the best by {tagger.metric}", [("", best)]
         )[0]
 
-    def _tagger(self, tagger: TaggerConfig, method: str) -> dict[str, Any]:
-        """The files to publish, by their names in results/."""
+    def _tagger(self, tagger: TaggerConfig, method: str) -> tuple[dict[str, Any], Any]:
+        """The files to publish, by their names in results/, and the folder with the model's tables."""
         dataset, settings = str(tagger.dataset), self.experiments.methods[method].settings
         entry, [trial] = self.experiments.datasets[dataset], self.experiments.trials(dataset, folded=False)
         options = ReadOptions(
             **{key: value for key, value in entry.options.items() if key not in entry.side_files}
         )
 
-        def fit(steps: Branch) -> dict[str, Any]:
-            rows = features.training_rows(trial)
+        def fit(steps: Branch) -> tuple[dict[str, Any], Any]:
+            rows, named = features.training_rows(trial), bool(entry.label_names or entry.label_xml())
             arguments = method, options, rows.names, trial["transformer"], settings.model_steps(steps, rows)
-            files = {
-                "model.lgm": steps.run(save.save, *arguments, cost=Cost(rows.size.megabytes)).file(
-                    "model.lgm"
-                )
-            }
+            cost = Cost(rows.size.megabytes)
+            saved = steps.run(save.save, *arguments, rows.Y, named, tagger.min_precision, cost=cost)
+            files = {"model.lgm": saved.file("model.lgm")}
             for source in self.new_files:
                 cost, path = Cost(rows.size.megabytes, source.megabytes), source.file.path
-                wanted = source.file, tagger.encoding, tagger.top_k, tagger.format
+                wanted = source.file, tagger.encoding, tagger.top_k, tagger.explain, tagger.format
                 tags = steps.run(tag.tag, files["model.lgm"], *wanted, cost=cost, about=path)
                 files[f"predictions/{_stem(path)}.{tagger.format}"] = tags.file("tags")
-            return files
+            return files, saved.file()
 
         subject, title = {"dataset": dataset, "method": method}, f"{dataset}, {method}, all rows"
         return self.experiments.branch("tagger", subject, title, [("", fit)], settings.runs_outside_code)[0]
 
-    def _collect(self, steps: Branch, chosen: str | None, choice: Any) -> Step:
-        experiments = self.experiments
+    def _collect(self, steps: Branch, chosen: str | None, choice: Any, saved: Any) -> Step:
+        experiments, tagged = self.experiments, self.config.tagger and self.config.tagger.dataset
         folded = {dataset: folded for dataset, _, folded in self.reported}
         datasets = [
             {
@@ -134,6 +144,7 @@ class Results:
                 "ingest": experiments.data(name),
                 "test_rows": (splits := experiments.splits(name, folded[name]))["test_rows.parquet"],
                 "split": splits["facts"].rule,
+                "show_text": self.config.report.show_text and name == tagged,
             }
             for name in folded
         ]
@@ -155,6 +166,7 @@ class Results:
             )
             for dataset, method, cv in self.reported
         ]
+        trials += [(str(tagged), chosen, [saved])] if chosen else []
         published = [[*row, self.config.report.source] for row in self.published]
         # What the reader warned of, such as a row that it left out, belongs on the page too.
         read = (experiments.graph.receipt(experiments.data(name).step.job) for name in folded)

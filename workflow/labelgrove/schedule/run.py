@@ -73,14 +73,14 @@ class Run:
 
     def targets(self, result: str | None = None) -> list[str]:
         """The outputs to ask Snakemake for. It asks again whenever a checkpoint among them finishes."""
-        if result and result.startswith(("model.lgm", "predictions/")) and not self.config.tagger:
+        if result and result.startswith(publish.OF_TAGGER) and not self.config.tagger:
             raise ConfigError(f"results/{result} is made only by a config with a `tagger` section.")
         graph = self.graph
         if not self._last:
             graph.awaited.clear()
             with suppress(Waiting):
                 self._last = last = self.results.publish().job
-                if (receipt := graph.receipt(last)) and not publish.is_current(receipt.outcomes[0].facts[0]):
+                if graph.receipt(last) and not self._is_published():
                     graph.redo(last)
             graph.demand([self._last] if self._last else list(graph.jobs.values()))
             if graph.mode == "run":
@@ -96,11 +96,16 @@ class Run:
         ends = [job for job in graph.pending.values() if job.output not in read or job in graph.awaited]
         return list(dict.fromkeys(job.output for job in (*ends, self._last) if job))
 
+    def _is_published(self) -> bool:
+        receipt = self._last and self.graph.receipt(self._last)
+        return bool(receipt and publish.is_current(receipt.outcomes[0].facts[0], self.results.tagger_only))
+
     def _expect_work(self) -> None:
         if self._working:
             return
         self._working = True
-        publish.mark_outdated()
+        if any(job.stage != "publish" for job in self.graph.pending.values()):
+            publish.mark_outdated()
         light = ("fetch", "collect", "report", "publish")
         if self._warm and any(job.stage not in light for job in self.graph.pending.values()):
             server.start(any(method.settings.runs_outside_code for method in self.config.methods))
@@ -116,10 +121,9 @@ class Run:
             self._progress.over.set()
             self._progress.join()
         with chdir(folder):
-            receipt = self._last and self.graph.receipt(self._last)
             if self.graph.mode == "dry":
                 print(console.not_yet_known(self.graph), end="")
-            elif self._last and receipt and publish.is_current(receipt.outcomes[0].facts[0]):
+            elif self._last and self._is_published():
                 print(console.summary(self.graph, self._last))
                 print(*self.errors, sep="\n", end="\n" * bool(self.errors), file=sys.stderr)
             else:

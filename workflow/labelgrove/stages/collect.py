@@ -16,7 +16,7 @@ def collect(
     provenance: list[Any],
     choice: Path | None,
 ) -> None:
-    """An experiment is a data set, a method, and the folders that hold its trials' tables.
+    """An experiment is a data set, a method, and the folders that hold its trials' or its tagger's tables.
 
     `choice` is the output that decided which tagger the provenance names. It is not read again here.
     """

@@ -14,11 +14,17 @@ from labelgrove.storage.checksums import file_sha256
 RESULTS = Path("results")
 _RECORD = RESULTS / ".published.json"  # the name and hash of each file that the last run published
 _OUTDATED = RESULTS / "OUTDATED.txt"
-_PRECIOUS = ("model.lgm", "predictions/")  # these are kept even though a run wrote them
+OF_TAGGER = ("model.lgm", "predictions/")  # these are kept even though a run wrote them
+_OLDER_REPORT = "The report and the scores are from before this model. `labelgrove run` renews them.\n"
 
 
-def publish(context: Context, folders: list[Path], files: dict[str, Path]) -> Outputs:
-    """The facts are the published files' hashes, and where each file that was in the way has gone."""
+def publish(
+    context: Context, folders: list[Path], files: dict[str, Path], tagger_only: bool = False
+) -> Outputs:
+    """The facts are the published files' hashes, and where each file that was in the way has gone.
+
+    With `tagger_only`, an earlier report stays, and is marked as outdated unless it describes this model.
+    """
     files = files | {
         str(path.relative_to(folder)): path
         for folder in folders
@@ -26,6 +32,8 @@ def publish(context: Context, folders: list[Path], files: dict[str, Path]) -> Ou
         if path.is_file()
     }
     old, new = _published(), {name: file_sha256(path) for name, path in files.items()}
+    kept = {name: old.pop(name) for name in list(old) if tagger_only and not name.startswith(OF_TAGGER)}
+    stale = kept and (_OUTDATED.exists() or old.get("model.lgm") != new["model.lgm"])
     for leftover in RESULTS.rglob(".tmp-????????????-*"):
         leftover.unlink()
     mark_outdated()
@@ -36,7 +44,7 @@ def publish(context: Context, folders: list[Path], files: dict[str, Path]) -> Ou
             shutil.copyfile(source, renames.enter_context(staged(RESULTS / name)))
         for name in old | new:
             path, found = RESULTS / name, _stamp(name)
-            ours = found == old.get(name) and not name.startswith(_PRECIOUS)
+            ours = found == old.get(name) and not name.startswith(OF_TAGGER)
             if found and found != new.get(name) and not ours and path.stat().st_size:
                 (aside / name).parent.mkdir(parents=True, exist_ok=True)
                 moved[str(path)] = str(path.rename(aside / name))
@@ -46,15 +54,25 @@ def publish(context: Context, folders: list[Path], files: dict[str, Path]) -> Ou
         with suppress(OSError):
             folder.rmdir()
     with staged(_RECORD) as record:
-        record.write_text(json.dumps({"files": new}))
-    _OUTDATED.unlink(missing_ok=True)
+        record.write_text(json.dumps({"files": kept | new}))
+    if stale:
+        _OUTDATED.write_text(_OLDER_REPORT)
+    else:
+        _OUTDATED.unlink(missing_ok=True)
     return {"facts": (new, moved)}
 
 
-def is_current(hashes: dict[str, str]) -> bool:
+def is_current(hashes: dict[str, str], tagger_only: bool = False) -> bool:
     """Does results/ hold exactly what a run published?"""
     untouched = all(_stamp(name) == stamp for name, stamp in hashes.items())
+    if tagger_only:
+        return untouched and hashes.items() <= _published().items() and outdated() in ("", _OLDER_REPORT)
     return untouched and hashes == _published() and not _OUTDATED.exists()
+
+
+def outdated() -> str:
+    """What is out of date in results/, if anything is."""
+    return _OUTDATED.read_text() if _OUTDATED.exists() else ""
 
 
 def mark_outdated() -> None:

@@ -7,9 +7,35 @@ from labelgrove.stages.steps import Context
 
 
 def save(
-    context: Context, method: str, options: ReadOptions, names: Any, transformer: Any, model: Any
+    context: Context,
+    method: str,
+    options: ReadOptions,
+    names: Any,
+    transformer: Any,
+    model: Any,
+    Y: Any,
+    listed: bool,
+    min_precision: float | None,
 ) -> None:
+    """`listed` says that a side file named the labels. The report's tables are written beside the model."""
+    import numpy as np
+
+    from labelgrove.tagger.facts import tagger_tables
     from labelgrove.tagger.files import save_model
     from labelgrove.tagger.tagger import Tagger
 
-    save_model(Tagger(method, names["labels"], options, transformer, model), context.folder / "model.lgm")
+    tagger = Tagger(
+        method,
+        names["labels"],
+        options,
+        transformer,
+        model,
+        min_precision=min_precision,
+        training_rows=Y.shape[0],
+        label_rows=np.bincount(Y.indices, minlength=len(names["labels"])),
+        listed_labels=len(names["labels"]) if listed else 0,
+    )
+    tagger.precision(None)  # a model that cannot keep its precision is not saved
+    save_model(tagger, file := context.folder / "model.lgm")
+    for name, table in tagger_tables(tagger, file, "results/model.lgm").items():
+        table.write_parquet(context.folder / f"{name}.parquet")
