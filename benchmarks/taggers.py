@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 import yaml
 
+LABELGROVE = [str(Path(sys.executable).with_name("labelgrove"))]
 TEXT = {"labels": "labels", "text": ["text"], "id": "id"}
 SHORT_TEXT = TEXT | {"terms": ["words", "pairs", "characters"]}
 
@@ -16,7 +17,9 @@ SHORT_TEXT = TEXT | {"terms": ["words", "pairs", "characters"]}
 def parser(description):
     made = argparse.ArgumentParser(description=description)
     made.add_argument("--data", type=Path, required=True, help="as for `python -m benchmarks`")
-    made.add_argument("--work", type=Path, default=Path("benchmarks/.work/taggers"), help="models are kept here")
+    made.add_argument(
+        "--work", type=Path, default=Path("benchmarks/.work/taggers"), help="models are kept here"
+    )
     return made
 
 
@@ -36,8 +39,7 @@ def run(folder, dataset, method, *targets, **more):
     folder.mkdir(parents=True, exist_ok=True)
     config = {"datasets": [dataset], "methods": [method], "tagger": {"method": method["name"]}, **more}
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    command = [sys.executable, "-c", "from labelgrove.cli.main import main; main()", "run", *targets]
-    subprocess.run([*command, "--cores", "1"], cwd=folder, check=True, stdout=sys.stderr)
+    subprocess.run([*LABELGROVE, "run", *targets, "--cores", "1"], cwd=folder, check=True, stdout=sys.stderr)
 
 
 def fitted(name, data, work):

@@ -5,9 +5,11 @@ when the format changes, and never write an earlier format's files again.
 """
 
 import tempfile
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 import labelgrove as lg
@@ -45,7 +47,26 @@ def fit_tagger(estimator, path, **options):
     data = lg.read_dataset(path, **options)
     transformer, X = FeatureTransformer.fit_transform(data.features)
     model = estimator.fit(X, data.Y).model_
-    return Tagger(estimator.kind, data.label_names, ReadOptions(**options), transformer, model)
+    counts = {"training_rows": len(data), "label_rows": data.Y.sum(axis=0)}
+    return Tagger(estimator.kind, data.label_names, ReadOptions(**options), transformer, model, **counts)
+
+
+def notes(n_rows, seed):
+    """Most tags put one of their two words in the note. The first of the two also turns up by chance."""
+    rng, rows = np.random.default_rng(seed), []
+    for number in range(n_rows):
+        tags = [tag for tag in WORDS if rng.random() < 0.3] or [rng.choice(list(WORDS))]
+        said = [rng.choice(WORDS[tag].split()) for tag in tags if rng.random() < 0.9]
+        said += [words.split()[0] for words in WORDS.values() if rng.random() < 0.07]
+        said += [f"filler{word}" for word in rng.integers(30, size=4)] + ["!"] * (number % 2)
+        rows.append((f"n{number}", " ".join(rng.permutation(said)), "|".join(tags)))
+    return pl.DataFrame(rows, ["id", "note", "tags"], orient="row")
+
+
+@cache
+def on_notes(method="BinaryRelevance"):
+    options = {} if method == "AutoClassifier" else {"threshold": "global", "calibrate": True}
+    return fit_on_orders(getattr(lg, method)(**options), notes(600, seed=0))
 
 
 def fit_on_orders(estimator, frame):

@@ -1,8 +1,12 @@
 import shutil
 from xml.etree import ElementTree
 
+import polars as pl
 import pytest
 from report.report_fixture import AWKWARD
+from taggers import notes, on_notes
+
+import labelgrove as lg
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not on PATH")
@@ -117,3 +121,26 @@ def test_the_page_carries_its_own_downloads(visit, one_set):
     with page.expect_download() as download:
         page.click('a[download="config.yaml"]')
     assert download.value.path().read_text() == "seed: 0\n"
+
+
+def test_a_long_table_is_paged_sorted_and_searched(visit, tmp_path):
+    rows = notes(100, seed=1).with_row_index()
+    unknown = pl.format("|{} {}", pl.lit("</script><b>"), pl.col("index") // 2)
+    rows.with_columns(tags=pl.col("tags") + unknown).write_csv(tmp_path / "new.csv")
+    lg.save_model(on_notes(), tmp_path / "model.lgm")
+    evaluation = on_notes().evaluate(tmp_path / "new.csv", tag_form="plain")
+    lg.write_evaluation(tmp_path / "report.html", [(tmp_path / "model.lgm", evaluation)], show_text=True)
+    page = visit(tmp_path)
+    labels = page.locator("#errors .listing").first
+    names = labels.locator("tbody td:first-child")
+    assert labels.locator("output").inner_text() == "1 to 15 of 54"
+    labels.get_by_role("button", name="Label").click()
+    labels.get_by_role("button", name="Next").click()
+    assert names.all_inner_texts() == [f"</script><b> {number}" for number in range(15, 30)]
+    for _ in range(2):
+        labels.get_by_role("button", name="Precision").click()
+    assert names.all_inner_texts()[:4] == evaluation.labels.sort(-pl.col("precision"))["label"][:4].to_list()
+    labels.locator("input").fill("COF")
+    assert names.all_inner_texts() == ["coffee"]
+    assert page.locator("b").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

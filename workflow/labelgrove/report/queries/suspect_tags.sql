@@ -11,7 +11,7 @@ sums AS (
         SELECT dataset, method, instance, label, score FROM true_scores
         UNION ALL
         SELECT dataset, method, instance, label, score
-        FROM predictions ANTI JOIN instance_labels USING (dataset, instance, label)
+        FROM rankings ANTI JOIN instance_labels USING (dataset, instance, label)
     )
     SEMI JOIN taggers USING (dataset, method)
     GROUP BY ALL
@@ -37,7 +37,7 @@ usual AS (
 
 -- A label with few rows is too poorly learned for a low score to tell against a row.
 doubted AS (
-    SELECT *, 'extra' AS problem, (score + 0.001) / usual AS trust
+    SELECT *, 'extra' AS problem, (score + 0.01) / usual AS trust
     FROM present JOIN usual USING (label)
     WHERE score < usual / 3 AND rows >= 5
     UNION ALL

@@ -23,8 +23,8 @@ def tagger(results: Results, remarks: Sequence[str] = ()) -> Section:
     saved, dataset = found
     scores = {
         name: Number(score.mean, measure(name).places, score.sd)
-        for name in METRICS
-        if (score := results.scores.get((dataset.dataset, saved.method, name)))
+        for name in results.measures
+        if name in METRICS and (score := results.scores.get((dataset.dataset, saved.method, name)))
     }
     headline = results.headline
     lead = f"The tagger is {saved.method}, with {measure(headline).phrase} {scores[headline].text}."
