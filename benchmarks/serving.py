@@ -56,6 +56,10 @@ def start(model, workers):
     sys.exit(f"The server did not start: {line}")
 
 
+def cpu_seconds(server):
+    return sum(sum(worker.cpu_times()[:2]) for worker in [server, *server.children()])
+
+
 def main():
     options = parser(__doc__)
     options.add_argument("--requests", type=int, default=100_000)
@@ -72,6 +76,7 @@ def main():
     server, port = start(model, arguments.workers)
     latencies, wrong, seconds = [], [], 0.0
     try:
+        idle = cpu_seconds(server)
         print("| requests so far | a second | p99, ms | MB in all processes |")
         for numbers in np.array_split(np.arange(arguments.requests), PARTS):
             began = time.perf_counter()
@@ -81,12 +86,14 @@ def main():
             megabytes = sum(one.memory_info().rss for one in [server, *server.children()]) / 1e6
             figures = len(latencies), len(own) / took, 1000 * np.quantile(own, 0.99), megabytes
             print("|", " | ".join(f"{figure:,.0f}" for figure in figures), "|", flush=True)
+        busy = cpu_seconds(server) - idle
     finally:
         server.terminate()
         server.wait()
     median, p99 = 1000 * np.quantile(latencies, [0.5, 0.99])
     rate = len(latencies) / seconds
     print(f"{rate:,.0f} a second; median {median:.0f} ms, p99 {p99:.0f} ms; {len(wrong)} errors")
+    print(f"The workers took {1000 * busy / len(latencies):.2f} ms of CPU time for each request.")
 
 
 if __name__ == "__main__":

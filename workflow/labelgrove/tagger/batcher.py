@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Sized
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from labelgrove.tagger.tagger import Tagger
 
 ENOUGH_ROWS = 256
+_PAUSE, _MOST_PAUSES = 0.001, 5  # in seconds, and how many may follow a batch
 
 Cells = list[list[str | None]]  # for each row, the cells of the model's columns
 Answers = list[dict[str, Any]]
@@ -22,7 +24,7 @@ class Wanted(NamedTuple):
 
 
 class Batcher:
-    """No request waits for company: a batch is whatever arrived while the one before it was being tagged."""
+    """A batch is whatever arrived while the one before it was being tagged, so a lone request never waits."""
 
     def __init__(self, tagger: "Tagger") -> None:
         self.tagger, self.columns = tagger, tagger.transformer.schema.columns()
@@ -50,6 +52,7 @@ class Batcher:
             while queue and (size := size + len(queue[0][0])) <= ENOUGH_ROWS:
                 batch.append(queue.popleft())
             await self._answer(batch, wanted)
+            await _gather(queue, min(len(batch) + len(queue), ENOUGH_ROWS))
         del self._queues[wanted], self._tasks[wanted]
 
     async def _answer(self, batch: list[tuple[Cells, asyncio.Future[Answers]]], wanted: Wanted) -> None:
@@ -66,3 +69,13 @@ class Batcher:
             own, found = found[: len(rows)], found[len(rows) :]
             if not answers.done():  # it is cancelled if the server is stopping
                 answers.set_result(own)
+
+
+async def _gather(queue: Sized, clients: int) -> None:
+    """Under load, give the clients that were just answered a moment to ask again.
+
+    They would otherwise miss the next batch, and batches would be half as large.
+    """
+    for _ in range(_MOST_PAUSES):
+        if clients > 1 and len(queue) < clients:
+            await asyncio.sleep(_PAUSE)

@@ -1,4 +1,4 @@
-"""A tagger as a web app, on FastAPI. See docs/serving.md."""
+"""A tagger as a web app, on FastAPI. See docs/service.md."""
 
 from importlib.metadata import version
 from typing import Annotated, Any
