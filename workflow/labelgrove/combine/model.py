@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.combine.cutoffs import Cutoffs
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores
 from labelgrove.errors import ConfigError
 from labelgrove.features.views import select
@@ -38,6 +39,7 @@ class Choices:
     thresholds: np.ndarray | None = None  # one per label
     calibration: np.ndarray | None = None  # 2 x knots: scores, and their probabilities
     candidates: list[Candidate] = field(default_factory=list)
+    cutoffs: Cutoffs | None = None  # for a given precision
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ class Model:
         """As `Scorer.check`."""
         require((self.n_features, self.n_labels) == (n_features, n_labels) and self.depth >= 1, "sizes")
         self.scorer.check(n_features, n_labels)
+        if self.choices.cutoffs:
+            self.choices.cutoffs.check(n_labels)
 
     def _read(self, X: Any) -> Any:
         return select(X, self.view, self.n_features)

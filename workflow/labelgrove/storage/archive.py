@@ -30,6 +30,7 @@ _HOMES = {
     "LabelTexts": "features.label_texts",
     "Mentions": "combine.mentions",
     "OnView": "combine.average",
+    "Cutoffs": "combine.cutoffs",
     "Landmarks": "features.landmarks",
     "Neighbours": "combine.similarity",
     "Network": "train.network",
