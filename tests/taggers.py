@@ -14,7 +14,12 @@ import polars as pl
 
 import labelgrove as lg
 from labelgrove.ingest.options import ReadOptions
+from labelgrove.ingest.tables import save_dataset
+from labelgrove.methods.auto import AutoMethod
 from labelgrove.split.features import FeatureTransformer
+from labelgrove.split.trials import Splitter
+from labelgrove.stages import encode, features, save, shard
+from labelgrove.stages.steps import Context, InMemory
 from labelgrove.storage.archive import FORMAT
 from labelgrove.tagger.tagger import Tagger
 
@@ -51,6 +56,32 @@ def fit_tagger(estimator, path, **options):
     return Tagger(estimator.kind, data.label_names, ReadOptions(**options), transformer, model, **counts)
 
 
+def fit_in_stages(method, frame, texts=None, encoder=None):
+    """What the workflow would save for a frame with `note` and `tags`. `texts` lists (label, text)."""
+    with tempfile.TemporaryDirectory() as name:
+        context, options = (
+            Context(1, folder := Path(name)),
+            {"labels": "tags", "text": ["note"], "tag_separator": "|"},
+        )
+        frame.write_csv(folder / "rows.csv")
+        pl.DataFrame(texts or [], ["label", "text"], orient="row").write_csv(file := folder / "texts.csv")
+        data = lg.read_dataset(folder / "rows.csv", label_texts=texts and file, **options)
+        save_dataset(data, folder)
+        shards = shard.shard(context, folder, encoder.tokens) if encoder else {}
+        of_rows, of_labels = (
+            [encode.encode(context, encoder, shards[f"{kind} 0"])["vectors"]] if encoder else []
+            for kind in ("rows", "labels")
+        )
+        trial = features.features(
+            context, folder, Splitter(data, True).given(), "auto", True, encoder, of_rows
+        )
+        trial["label vectors"] = encoder and features.label_vectors(trial["label texts"], encoder, of_labels)
+        rows = features.training_rows(trial)
+        model, parts = method.model_steps(InMemory(), rows), (trial["catalogue"], trial["transformer"])
+        save.save(context, method.kind, ReadOptions(**options), *parts, model, rows.Y, False, None)
+        return lg.load_model(folder / "model.lgm")
+
+
 def notes(n_rows, seed):
     """Most tags put one of their two words in the note. The first of the two also turns up by chance."""
     rng, rows = np.random.default_rng(seed), []
@@ -77,7 +108,8 @@ def fit_on_orders(estimator, frame):
 
 if __name__ == "__main__":
     (folder := SAVED / f"version_{FORMAT}").mkdir()
-    for name, make in KEPT.items():
-        tagger = fit_on_orders(make(), orders())
+    fitted = {name: fit_on_orders(make(), orders()) for name, make in KEPT.items()}
+    fitted["auto"] = fit_in_stages(AutoMethod(), orders(), [*WORDS.items(), ("juice", "fresh orange")])
+    for name, tagger in fitted.items():
         lg.save_model(tagger, folder / f"{name}.lgm")
         pl.concat([tagger.tag(NEW), tagger.tag(NEW, top_k=2)]).write_ndjson(folder / f"{name}.jsonl")

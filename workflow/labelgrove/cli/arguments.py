@@ -57,6 +57,7 @@ ROLES: dict[str, dict[str, Any]] = {
     "fold_column": {"metavar": "NAME", "help": "a column that gives each row's fold"},
     "time": {"metavar": "NAME", "help": "a column of dates: train on the past, test on what follows"},
     "label_names": {"metavar": "FILE", "help": "one name a line, for labels given as numbers"},
+    "label_texts": {"metavar": "FILE", "help": "names or descriptions, with columns label and text"},
     "hierarchy": {"metavar": "FILE", "help": "a table of labels, with columns parent and child"},
     "tag_separator": {"metavar": "MARK", "type": _mark, "help": "between the tags of one cell"},
     "tag_form": {"metavar": "FORM", "help": "plain for tags as typed, or a record's keys or values"},
@@ -110,6 +111,7 @@ def make_parser() -> ArgumentParser:
         _add_reading(reader, ROLES | LAYOUT)
     add = init.add_argument
     add("--test", type=Path, metavar="FILE", help="evaluate on this file, not by cross-validation")
+    add("--encoder", metavar="NAME", help="a sentence-transformers model: its hub name, or a folder")
     metrics = ("micro_f1", "macro_f1", "example_f1", "precision_at_k")
     add(
         "--metric",
@@ -186,6 +188,7 @@ def make_parser() -> ArgumentParser:
             help="give only tags that are right this often, such as 0.9; other likely ones are for `review`",
         )
         add("--trust", action="append", default=[], metavar="TYPE", help="let a foreign learner's type load")
+        add("--encoder", metavar="FOLDER", help="a copy of the model's sentence encoder, if that has moved")
 
     add = command("clean", "remove the stored outputs that the latest run did not use").add_argument
     add("-n", "--dry-run", action="store_true", help="only list them")

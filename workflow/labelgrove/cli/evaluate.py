@@ -23,7 +23,7 @@ def main(arguments: Namespace) -> None:
         raise LabelgroveError(f"The report is a web page, so end {output} in .html. For JSON, give --json.")
     if arguments.file.suffix == ".lgm":
         raise LabelgroveError(f"{arguments.file} is a model. Name the labelled file last.")
-    taggers = [load_tagger(model, arguments.trust) for model in models]
+    taggers = [load_tagger(model, arguments.trust, arguments.encoder) for model in models]
     options = given_options(arguments) | {"min_precision": arguments.min_precision}
     with noting() as notes:
         evaluations = [tagger.evaluate(arguments.file, arguments.threads, **options) for tagger in taggers]

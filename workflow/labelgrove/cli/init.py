@@ -66,6 +66,8 @@ def main(arguments: Namespace) -> None:
     for name, usual in vars(ReadOptions()).items():
         if (value := getattr(options, name)) != usual:
             settings[name] = Path(value) if value in options.files() else value
+    if encoder := arguments.encoder:
+        settings["encoder"] = Path(encoder) if Path(encoder).is_dir() else encoder
     config = _TEMPLATE.format(
         guesses="\n".join(f"  # {one_line(guess)}" for guess in guesses),
         dataset="\n    ".join(f"{name}: {_inline(value, output.parent)}" for name, value in settings.items()),

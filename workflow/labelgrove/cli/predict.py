@@ -19,7 +19,7 @@ _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "p
 def main(arguments: Namespace) -> None:
     output, form = arguments.output, _output_format(arguments)
     check_output(output, arguments.file, arguments.model)
-    tagger = load_tagger(arguments.model, arguments.trust)
+    tagger = load_tagger(arguments.model, arguments.trust, arguments.encoder)
     options = given_options(arguments) | {
         "min_precision": arguments.min_precision,
         "explain": arguments.explain,
@@ -28,7 +28,7 @@ def main(arguments: Namespace) -> None:
     if sys.stderr.isatty() and (output or not sys.stdout.isatty()):
         batches = _with_progress(batches)
     with noting() as notes:
-        write_tags(batches, tagger.label_names, form, output or sys.stdout.buffer)
+        write_tags(batches, tagger, form, output or sys.stdout.buffer)
     for note in notes:
         print(one_line(note), file=sys.stderr)
 

@@ -23,11 +23,12 @@ def main(arguments: Namespace) -> None:
 
     options = {name: getattr(arguments, name) for name in ("top_k", "min_precision", "explain")}
     options |= {"most_bytes": arguments.max_bytes} if arguments.max_bytes else {}
-    _app(arguments.model, arguments.trust, options)  # a bad model or option stops here, with one message
+    settings = arguments.trust, arguments.encoder, options
+    _app(arguments.model, *settings)  # a bad model or option stops here, with one message
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the copy is removed
     with TemporaryDirectory() as folder:
         # A worker that starts later must not find a newer model under the same name.
-        os.environ[_SETTINGS] = json.dumps([shutil.copy(arguments.model, folder), arguments.trust, options])
+        os.environ[_SETTINGS] = json.dumps([shutil.copy(arguments.model, folder), *settings])
         where = {name: getattr(arguments, name) for name in ("host", "port", "workers")}
         try:
             uvicorn.run(f"{__name__}:worker_app", factory=True, access_log=False, **where)
@@ -43,7 +44,7 @@ def worker_app() -> Any:
     return _app(*json.loads(os.environ[_SETTINGS]))
 
 
-def _app(model: str | Path, trusted: list[str], options: dict[str, Any]) -> Any:
+def _app(model: str | Path, trusted: list[str], encoder: str | None, options: dict[str, Any]) -> Any:
     from labelgrove.tagger.files import load_tagger
 
-    return load_tagger(Path(model), trusted).web_app(**options)
+    return load_tagger(Path(model), trusted, encoder).web_app(**options)

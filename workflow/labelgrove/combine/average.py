@@ -65,7 +65,7 @@ class Reweighted(Scorer):
 
 @dataclass(frozen=True)
 class OnView(Scorer):
-    """A member of an average, with the view that it reads and the numbers of features and labels that it knows."""
+    """A member of an average, with the view that it reads and how many features and labels it knows."""
 
     view: str
     n_features: int
@@ -100,7 +100,7 @@ class Combination:
     def with_new_labels(self, evidence: Evidence, log_odds: np.ndarray) -> np.ndarray:
         if self.text_weights is None:
             return log_odds
-        by_text = (evidence.columns[..., evidence.from_texts] * self.text_weights).sum(axis=-1)
+        by_text = (evidence.text_columns * self.text_weights).sum(axis=-1)
         return np.where(evidence.frequency == 0, by_text, log_odds)
 
 
@@ -134,6 +134,9 @@ class Average(Scorer):
         self.view.scaler.check(n_features)
         for member in (*self.members, *self.readers):
             member.check(n_features, n_labels)
+
+    def quotes(self, X: Any, labels: np.ndarray) -> list[str | None]:
+        return self.readers[0].quotes(X, labels) if self.readers else super().quotes(X, labels)
 
     def _longer(self, X: Any, best: Ranking, k: int) -> Ranking:
         """`best`, and then further labels by the members' mean probability, scaled to score less."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from labelgrove.combine.evidence import Testimony
 from labelgrove.combine.scores import Ranking, Scorer, Scores
 from labelgrove.features.label_texts import LabelTexts
 from labelgrove.numeric.bounds import all_below, require
@@ -42,7 +43,7 @@ class Directions(Scorer):
             )
         return Ranking.of(Scores.join(parts), len(rows), k).completed(0.0)
 
-    def evidence(self, X: Any, labels: np.ndarray) -> np.ndarray:
+    def evidence(self, X: Any, labels: np.ndarray) -> Testimony:
         rows, cosines = _whole(X.vectors).astype(np.float32), np.full(labels.shape, -1, np.float32)
         first, stop = (np.searchsorted(self.labels, labels, side) for side in ("left", "right"))
         for row, vector in enumerate(rows):
@@ -51,7 +52,8 @@ class Directions(Scorer):
             own = np.arange(len(owner)) + (first[row] - np.cumsum(counts) + counts)[owner]
             np.maximum.at(cosines[row], owner, self.vectors[own] @ vector / _length(rows) ** 2)
         cosines[stop == first] = 0
-        return 10 * np.stack([cosines, cosines - cosines.max(axis=1, keepdims=True)], axis=-1)
+        columns = 10 * np.stack([cosines, cosines - cosines.max(axis=1, keepdims=True)], axis=-1)
+        return Testimony(columns, columns[..., :0])
 
     def check(self, n_features: int, n_labels: int) -> None:
         require(self.n_labels == n_labels and all_below(self.labels, n_labels), "directions")

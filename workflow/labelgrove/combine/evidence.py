@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -12,8 +14,15 @@ from labelgrove.numeric.arrays import from_pairs
 from labelgrove.numeric.compilation import compiled
 from labelgrove.tune.objective import is_true
 
-# Given each row's labels (rows x depth), it returns further columns for them.
-Witness = Callable[[np.ndarray], np.ndarray]
+
+class Testimony(NamedTuple):
+    """What a member that reads label texts says of some labels. Each is rows x depth x columns."""
+
+    of_text: np.ndarray  # these mean the same for a label that no training row has
+    of_rows: np.ndarray
+
+
+Witness = Callable[[np.ndarray], Testimony]  # it is given each row's labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +68,14 @@ class Evidence:
         log_odds = [np.log((share + 2e-4) / (1 - share)) for share in (*members, rival)]
         others = mean.sum(axis=1, keepdims=True) - mean
         context = [np.log(others + 1e-3), np.log(self.frequency + 0.5), np.ones(mean.shape)]
-        said = [witness(self.labels) for witness in self.witnesses]
-        return np.concatenate([np.stack([*log_odds, *context], axis=-1), *said], axis=-1)
+        return np.concatenate([np.stack([*log_odds, *context], axis=-1), *chain(*self._said)], axis=-1)
 
     @property
-    def from_texts(self) -> np.ndarray:
-        """The positions of those `columns` that need no training row of the label."""
-        n_members = len(self.rankings)
-        readers = np.arange(n_members - len(self.witnesses), n_members)
-        return np.append(readers, np.arange(n_members + 3, self.columns.shape[-1]))
+    def text_columns(self) -> np.ndarray:
+        """A constant, and those of `columns` that can judge a label without a training row."""
+        return np.concatenate(
+            [np.ones((*self.labels.shape, 1)), *(said.of_text for said in self._said)], axis=-1
+        )
 
     def details(self) -> np.ndarray:
         """For the reranker: `columns`, each member's rank and score, and how that compares with its best."""
@@ -80,6 +88,10 @@ class Evidence:
 
     def ranked(self, log_odds: np.ndarray, k: int) -> Ranking:
         return Ranking.of(Ranking(self.labels, sigmoid(log_odds)).flat(), len(log_odds), k).completed(0.0)
+
+    @cached_property
+    def _said(self) -> list[Testimony]:
+        return [witness(self.labels) for witness in self.witnesses]
 
     @cached_property
     def _shares(self) -> list[np.ndarray]:

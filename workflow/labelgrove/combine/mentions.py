@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.combine.evidence import Testimony
 from labelgrove.combine.scores import Ranking, Scorer, Scores
 from labelgrove.features.label_texts import LabelTexts
 from labelgrove.features.runs import runs_of
-from labelgrove.features.text_index import EARLY, FOUND, WEIGHT, TextIndex
+from labelgrove.features.text_index import EARLY, FOUND, TEXT, WEIGHT, TextIndex
 from labelgrove.numeric.bounds import all_below, require
 from labelgrove.numeric.threads import map_threads
 from labelgrove.tune.objective import is_true
@@ -32,7 +33,8 @@ class Mentions(Scorer):
     def fit(cls, texts: np.ndarray, Y: sp.csr_array, label_texts: LabelTexts, threads: int) -> "Mentions":
         n_labels = label_texts.n_labels
         counts = np.zeros((2, 2, n_labels), np.float32)
-        fitted = cls(label_texts, *counts, np.bincount(Y.indices, minlength=n_labels).astype(np.int32))
+        label_rows = np.bincount(Y.indices, minlength=n_labels).astype(np.int32)
+        fitted = cls(label_texts, counts[0], counts[1], label_rows)
 
         def count(rows: slice) -> np.ndarray:
             own, labels, found = fitted._index.search(runs_of(texts[rows]))
@@ -61,21 +63,36 @@ class Mentions(Scorer):
         # The fourth root keeps weak mentions apart from zero, as those of a long description are.
         return Ranking.of(Scores(rows, labels, (odds / (1 + odds)) ** 0.25), X.shape[0], k).completed(0.0)
 
-    def evidence(self, X: Any, labels: np.ndarray) -> np.ndarray:
+    def evidence(self, X: Any, labels: np.ndarray) -> Testimony:
+        """The columns are scaled to about the size of log-odds, for which their penalty is made."""
         runs = runs_of(X.texts)
-        found = self._index.compare(runs, labels)
-        shares, weight = found[..., :WEIGHT], found[..., WEIGHT]
+        found = np.moveaxis(self._index.compare(runs, labels), -1, 0)
         mentions, hits = self.mentions[:, labels], self.hits[:, labels]
-        others = [
-            4 * found[..., FOUND] ** STRICTNESS,
-            np.log1p(weight * found[..., FOUND]),
-            np.log1p(weight),
+        of_text = [
+            *(4 * found[:WEIGHT]),
+            4 * found[FOUND] ** STRICTNESS,
+            np.log1p(found[WEIGHT] * found[FOUND]),
+            2 * np.log((hits[0] + 1) / (mentions[0] + 1)),  # below zero once a mention has misled
+        ]
+        of_rows = [
             *np.log1p(mentions),
             *np.log((hits + 0.05) / (mentions + 1)),
             (hits[0] + 0.4) / (self.label_rows[labels] + 1),
+            np.log1p(found[WEIGHT]),
             np.broadcast_to(np.log1p(np.diff(runs.ptr))[:, None], labels.shape),
         ]
-        return np.concatenate([4 * shares, np.stack(others, axis=-1, dtype=np.float32)], axis=-1)
+        return Testimony(*(np.stack(columns, axis=-1, dtype=np.float32) for columns in (of_text, of_rows)))
+
+    def quotes(self, X: Any, labels: np.ndarray) -> list[str | None]:
+        found = self._index.compare(runs_of(X.texts), labels[:, None].astype(np.int32))[:, 0]
+        # A long description is never there in full, so a few words' worth of it will do.
+        enough = (found[:, FOUND] >= 0.5) | (
+            found[:, FOUND] * found[:, WEIGHT] >= 20 * self._index.weights.max(initial=1)
+        )
+        return [
+            self._index.texts[int(text)] if quoted else None
+            for text, quoted in zip(found[:, TEXT], enough, strict=True)
+        ]
 
     def check(self, n_features: int, n_labels: int) -> None:
         given = self.label_texts
@@ -92,4 +109,3 @@ class Mentions(Scorer):
     def __getstate__(self) -> dict[str, Any]:
         """The index is quicker to build again than to store."""
         return vars(replace(self))
-

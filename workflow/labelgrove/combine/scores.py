@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -117,6 +117,10 @@ class Scorer(ABC):
     def describe(self, n_train: int) -> dict[str, float]:
         """Diagnostics that need no test row. The model was fitted on `n_train` rows."""
         return {}
+
+    def quotes(self, X: Any, labels: np.ndarray) -> list[str | None]:
+        """For each row and its one label, the label's text that the row mentions, if the scorer reads any."""
+        return [None] * len(labels)
 
     def unit_tables(self) -> dict[str, dict[str, np.ndarray]]:
         """The columns of the tables `units` and `unit_labels`, if the method has units."""

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from labelgrove.errors import MISSING_ENCODER, ConfigError, ModelError
 
+Texts = Sequence[str] | np.ndarray
 CHARACTERS_PER_TOKEN = 32  # more than any token has, so a text can be cut before it is tokenised
 _TOKENS_PER_BATCH, _FEWEST_TOKENS = 1024, 16
 _PROBE = "Does THIS café still encode 42 words_alike? Это тест. 这是测试。"
@@ -20,7 +22,7 @@ _busy = threading.Lock()  # a tokeniser cannot serve two threads
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """All that a saved tagger knows of its encoder. The model itself stays in its folder or the hub's cache."""
+    """What a saved tagger knows of its encoder. The model itself stays in its folder or the hub's cache."""
 
     name: str  # a hub name, or a folder's absolute path
     revision: str | None  # the hub's commit
@@ -57,11 +59,11 @@ class Encoder:
         tokens = int(min(tokens, model.max_seq_length or tokens))
         return cls(name, revision, tokens, _hash_weights(model), _encode(model, [_PROBE], tokens)[0]), folder
 
-    def moved_to(self, folder: str | Path) -> "Encoder":
+    def moved_to(self, folder: str | PathLike[str]) -> "Encoder":
         return replace(self, name=str(Path(folder).expanduser().absolute()), revision=None)
 
-    def encode(self, texts: Sequence[str], threads: int = 1, download: bool = False) -> np.ndarray:
-        """texts x dimensions. On a CPU, a text's vector does not depend on the other texts or on `threads`."""
+    def encode(self, texts: Texts, threads: int = 1, download: bool = False) -> np.ndarray:
+        """texts x dimensions. On a CPU, a text's vector does not depend on other texts or on `threads`."""
         distinct = {text: number for number, text in enumerate(dict.fromkeys(beginnings(texts, self.tokens)))}
         with _busy:
             model = _checked(self, download)
@@ -69,7 +71,7 @@ class Encoder:
         return vectors[[distinct[text] for text in beginnings(texts, self.tokens)]]
 
 
-def beginnings(texts: Sequence[str], tokens: int) -> list[str]:
+def beginnings(texts: Texts, tokens: int) -> list[str]:
     """As much of each text as an encoder can read. Texts that begin alike have the same vector."""
     return [text.lstrip()[: CHARACTERS_PER_TOKEN * tokens].rstrip() for text in texts]
 
@@ -87,10 +89,11 @@ def _checked(encoder: Encoder, download: bool) -> Any:
     except ImportError as error:
         raise ModelError(f"This model uses {encoder.name}, and {MISSING_ENCODER} ({error})") from None
     except Exception as error:
-        fetch = f"Run `hf download {encoder.name} --revision {encoder.revision}`" if encoder.revision else ""
+        download_it = f"Run `hf download {encoder.name} --revision {encoder.revision}`"
         raise ModelError(
-            f"This model uses the encoder {encoder.name}, which cannot be loaded here ({_first_line(error)}). "
-            f"{fetch or 'Put its folder back'}, or name a copy's folder with --encoder, or load_model's `encoder`."
+            f"This model uses the encoder {encoder.name}, which cannot be loaded here. "
+            f"{download_it if encoder.revision else 'Put its folder back'}, or name a copy's folder with "
+            f"--encoder or load_model's `encoder`. The library said: {_first_line(error)}"
         ) from None
     same = _hash_weights(model) == encoder.weights
     # Another kind of CPU rounds differently.
@@ -119,7 +122,7 @@ def _hash_weights(model: Any) -> str:
 
 
 def _encode(model: Any, texts: list[str], tokens: int, threads: int = 1) -> np.ndarray:
-    """Padding would change how a vector is rounded, so each batch has texts with the same number of tokens."""
+    """Padding would change how a vector is rounded, so a batch's texts have the same number of tokens."""
     import torch
 
     vectors = np.zeros((len(texts), model.get_embedding_dimension()), np.float16)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labelgrove.features.encoder import beginnings
+from labelgrove.features.encoder import Texts, beginnings
 
 SHARD_TOKENS = 400_000  # on average; a small encoder takes a few minutes for them on one core
 
@@ -44,7 +44,7 @@ def cut_shards(texts: Sequence[str], tokens: int) -> list[list[str]]:
     return [shard for shard in shards if shard]
 
 
-def vectors_of(texts: Sequence[str], tokens: int, shards: Sequence[Encoded]) -> np.ndarray:
+def vectors_of(texts: Texts, tokens: int, shards: Sequence[Encoded]) -> np.ndarray:
     """texts x dimensions. Every text must be in one of the shards."""
     keys, vectors = map(np.concatenate, zip(*shards, strict=True))
     order = np.argsort(keys)

@@ -14,12 +14,14 @@ BEGINNING = 150  # a run counts half as early after this many characters, since 
 FEW_RUNS = 20_000  # up to this many in all label texts, each text is compared with every row
 # What is measured for a row and a label's text. WEIGHT is that of the text's runs, and the others are shares
 # of it: the runs that the row has, has early, has repeatedly, and has of those at the edges of words.
-FOUND, EARLY, REPEATED, EDGES, WEIGHT = range(5)
+# TEXT is its place in `texts`.
+FOUND, EARLY, REPEATED, EDGES, WEIGHT, TEXT = range(6)
 
 
 class TextIndex(NamedTuple):
     """The label texts as sets of runs. A run weighs more, the fewer texts have it."""
 
+    texts: pl.Series
     keys: np.ndarray  # of the distinct runs, sorted; the last is larger than any run's
     directory: np.ndarray  # for each value of a key's first bits, the first key that is not smaller
     weights: np.ndarray  # runs x 2: its weight, and the same again if it is at the edge of a word
@@ -58,6 +60,7 @@ class TextIndex(NamedTuple):
         bits = len(keys).bit_length() + 1
         starts = np.arange(2**bits, dtype=np.uint64) << np.uint64(64 - bits)
         return cls(
+            table["text"],
             np.append(keys, np.uint64(2**64 - 1)),
             np.searchsorted(keys, starts).astype(np.uint32),
             weights,
@@ -78,7 +81,7 @@ class TextIndex(NamedTuple):
         """rows x depth x measures, for each row's `labels`."""
         ptr = np.arange(len(labels) + 1) * labels.shape[1]
         seen = _look_up(rows.ptr, rows.keys, self.keys, self.directory)
-        return self._measure(*seen, ptr, labels.ravel()).reshape(*labels.shape, WEIGHT + 1)
+        return self._measure(*seen, ptr, labels.ravel()).reshape(*labels.shape, TEXT + 1)
 
     def _measure(self, *arrays: np.ndarray) -> np.ndarray:
         return _measure(*arrays, self.weights, self.label_ptr, self.text_ptr, self.runs, self.totals)
@@ -146,7 +149,7 @@ def _measure(
     totals: np.ndarray,
 ) -> np.ndarray:
     """pairs x measures. A label is measured by the text of which the row has the largest share."""
-    result, zero = np.zeros((len(labels), WEIGHT + 1), np.float32), np.float32(0)
+    result, zero = np.zeros((len(labels), TEXT + 1), np.float32), np.float32(0)
     # `adds` has a line for each run of the row, and line 0, all zero, stands for the others.
     line, adds = np.zeros(len(weights), np.uint32), np.zeros((len(weights) + 1, WEIGHT), np.float32)
     for row in range(len(ptr) - 1):
@@ -166,7 +169,7 @@ def _measure(
                 if total > 1e-6 and found / total >= result[pair, FOUND]:
                     result[pair, FOUND], result[pair, EARLY] = found / total, early / total
                     result[pair, REPEATED], result[pair, EDGES] = repeated / total, edges / totals[text, 1]
-                    result[pair, WEIGHT] = total
+                    result[pair, WEIGHT], result[pair, TEXT] = total, text
         for at in range(seen_ptr[row], seen_ptr[row + 1]):
             line[seen[at]] = 0
     return result

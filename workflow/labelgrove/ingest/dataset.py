@@ -67,8 +67,8 @@ class Dataset:
     `groups`, `folds` and `times` are set by the options `groups`, `fold_column` and `time`. Each has a
     whole number from 0 for each training row. Folds and times are numbered in the order of their values.
 
-    `label_texts` has the columns `label`, `name` and `text`, from the file that this option names. A label
-    that has a text but is not in `Y` is numbered after those that are.
+    `label_texts` has the columns `label`, `name` and `text`, from the file that this option names, and
+    `shown`, which is the start of the label's first text. A label that is not in `Y` is numbered after those.
     """
 
     features: Features = field(repr=False)
@@ -86,12 +86,12 @@ class Dataset:
         return len(self.features)
 
     def catalogue(self, labels: np.ndarray) -> dict[str, list[str] | None]:
-        """These labels' `names`, and if `label_texts` is set their `texts`: each one's first, or its name."""
+        """These labels' `names`, and with `label_texts` their `texts`: each one's `shown`, or its name."""
         if self.label_texts is None:
             return {"names": [self.label_names[label] for label in labels], "texts": None}
         first = self.label_texts.unique("label", keep="first").sort("label")
         names = [*self.label_names, *first.filter(pl.col("label") >= len(self.label_names))["name"]]
-        texts = dict(first.select("label", "text").iter_rows())
+        texts = dict(first.select("label", "shown").iter_rows())
         return {
             "names": [names[label] for label in labels],
             "texts": [texts.get(label, names[label]) for label in labels.tolist()],

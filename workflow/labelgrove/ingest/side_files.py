@@ -13,6 +13,8 @@ from labelgrove.ingest.lines import open_lines
 from labelgrove.ingest.names import first_repeat, listing, match_names, shorten
 from labelgrove.ingest.options import ReadOptions
 
+SHOWN_CHARACTERS = 80  # of the text that stands beside a label in predictions and in the report
+
 
 def read_label_xml(path: Path) -> dict[str, str | None]:
     """Each label's name -> the label that it is nested in, if any."""
@@ -74,7 +76,9 @@ def read_label_texts(options: ReadOptions, names: list[str]) -> pl.DataFrame | N
     everyone = [*names, *(name for name in listed if name not in spelled)]
     numbers = pl.DataFrame({"name": everyone}).with_row_index("label").cast({"label": pl.Int32})
     table = table.with_columns(pl.col("name").replace(spelled)).unique(maintain_order=True)
-    return table.join(numbers, "name", maintain_order="left").select("label", "name", "text")
+    first = pl.col("text").first().over("label").str.replace_all(r"\s+", " ")
+    shown = first.str.replace(rf"^(.{{{SHOWN_CHARACTERS}}}).+", "${1}…")
+    return table.join(numbers, "name", maintain_order="left").select("label", "name", "text", shown=shown)
 
 
 def read_hierarchy(options: ReadOptions) -> dict[str, str]:

@@ -5,7 +5,7 @@ instance_labels.parquet  instance, label
 features.parquet         instance, then the id and the raw columns
 feature_values.parquet   instance, feature, value: the numbers of a sparse file
 split_by.parquet         groups, folds or times: one row for each training row, if an option asks for it
-label_texts.parquet      label, name, text: if the option `label_texts` is set
+label_texts.parquet      label, name, text, shown: if the option `label_texts` is set
 dataset.json             the schema, the given split and the hierarchy
 """
 

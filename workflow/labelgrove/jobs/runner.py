@@ -34,7 +34,8 @@ from labelgrove.storage.packing import digest, pack
 # What the fitting stages import inside their functions. It is loaded first, so that it is not timed.
 _NUMERICAL = (
     "methods.registry methods.br methods.lp methods.frakel methods.homer combine.average train.kernel_ridge "
-    "combine.mentions combine.directions train.forest split.inner tune.combining tune.leave_one_out tune.thresholds tune.calibration "
+    "combine.mentions combine.directions train.forest "
+    "split.inner tune.combining tune.leave_one_out tune.thresholds tune.calibration "
     "evaluate.predictions evaluate.metrics"
 )
 _receipt: Any = cache(Receipt.read)

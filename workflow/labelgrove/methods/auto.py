@@ -61,12 +61,9 @@ class AutoMethod(Method):
         def linear(place: int, scaling: str) -> Option:
             """Trees differ in their seeds too, so that the best two are worth averaging."""
             C = C_VALUES[place]
-            named = (
-                (f"br (C={C:g})", BinaryRelevanceMethod(C=C))
-                if flat
-                else self._tree(C, abs(2 * (place - middle)) - (place < middle))
-            )
-            return Option(*named, scaling)
+            if flat:
+                return Option(f"br (C={C:g})", BinaryRelevanceMethod(C=C), scaling)
+            return Option(*self._tree(C, (0, -1, 1, -2, 2, 3).index(place - middle)), scaling)
 
         # The first round finds the scaling, and the direction in which C should go.
         middle, (likeliest, *others) = C_VALUES.index(0.3 if flat else 1.0), search.views.scalings
@@ -93,9 +90,7 @@ class AutoMethod(Method):
         return steps.later(attrgetter("scorer"), self.model_steps(steps, rows))
 
     def _tree(self, C: float, number: int) -> tuple[str, Method]:
-        return f"homer (C={C:g}, tree {number + 1})", HOMERMethod(
-            C=C, random_state=self.random_state + number
-        )
+        return f"homer (C={C:g})", HOMERMethod(C=C, random_state=self.random_state + number)
 
     def _other_kinds(self, size: Size, views: view.Views, flat: bool, C: float) -> list[tuple[str, Method]]:
         """One candidate of each kind that suits the data's size."""
@@ -196,10 +191,10 @@ class _Search:
         arguments = self.auto, held_outs, views, Rows(size, None, self.rows.Y, None), self.comparisons
         tuned = steps.run(tune.average, *arguments, cost=cost)
         # The members that have no checkpoint come first, so that they need not wait for the others'.
-        fitted = []
-        for one, view in reversed(list(zip(chosen, views, strict=True))):
+        fitted: list[Any] = []
+        for one, reads in reversed(list(zip(chosen, views, strict=True))):
             rows = self._rows(one.option)
-            fitted.insert(0, (view, rows.size.features, one.option.method.scorer_steps(steps, rows)))
+            fitted.insert(0, (reads, rows.size.features, one.option.method.scorer_steps(steps, rows)))
         scaling = self.outputs[f"view {chosen[0].option.scaling}"]
         return steps.later(_model, self.auto, scaling, fitted, tuned["combined"], tuned["choices"], size)
 
@@ -213,7 +208,9 @@ def _model(auto: AutoMethod, scaling: Any, fitted: list[Any], combined: Any, cho
     from labelgrove.combine.average import Average, OnView
 
     kept = [fitted[i] for i in combined.kept]
-    learners = [OnView(view, width, size.labels, scorer) for view, width, scorer in kept if view not in READ]
+    learners: list[Any] = [
+        OnView(view, width, size.labels, scorer) for view, width, scorer in kept if view not in READ
+    ]
     readers = [scorer for view, _, scorer in kept if view in READ]
     weights, reranker, text_weights = vars(combined.combination).values()
     parts = (

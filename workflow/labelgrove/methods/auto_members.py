@@ -52,7 +52,7 @@ class Forest(Method):
 
 
 class Reader(Method):
-    """It reads the labels' texts, so it also ranks labels that no row has, and gives evidence on any label."""
+    """It reads the labels' texts, so it can rank a label that no row has, and give evidence on any."""
 
     reads: ClassVar[str]
 

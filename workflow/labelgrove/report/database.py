@@ -72,6 +72,9 @@ def write_database(
             for position, dataset in enumerate(datasets):
                 _add_dataset(db, position, dataset)
             add_trials(db, trials)
+            for dataset in datasets:
+                if (texts := Path(dataset["ingest"], "label_texts.parquet")).exists():
+                    add_label_texts(db, dataset["name"], texts)
             _finish(db)
             db.execute("COMMIT")
             db.execute("CHECKPOINT")  # closing would do it too, but says nothing if the disk is full
@@ -137,6 +140,23 @@ def add_texts(db: duckdb.DuckDBPyConnection, dataset: str, file: Path, n_texts: 
         f"FROM (SELECT #1 AS instance, concat_ws(' ', {texts}) AS text FROM incoming) "
         "WHERE instance IN (SELECT instance FROM test_rows WHERE dataset = $name) ORDER BY instance",
         {"name": dataset, "most": SHOWN_CHARACTERS},
+    )
+
+
+def add_label_texts(db: duckdb.DuckDBPyConnection, dataset: str, file: Path) -> None:
+    """The Parquet file has the columns label, name and shown. Call this once the trials are in."""
+    db.register("incoming", read_parquet(db, [file]))
+    used = "SELECT label FROM {} WHERE dataset = $name".format
+    db.execute(
+        "INSERT INTO labels SELECT DISTINCT $name, label, name, 0 FROM incoming "
+        f"WHERE label NOT IN ({used('labels')}) "
+        f"AND label IN ({used('predictions')} UNION {used('rankings')}) ORDER BY label",
+        {"name": dataset},
+    )
+    db.execute(
+        "INSERT INTO label_texts SELECT DISTINCT $name, label, shown FROM incoming "
+        f"WHERE label IN ({used('labels')}) ORDER BY label",
+        {"name": dataset},
     )
 
 

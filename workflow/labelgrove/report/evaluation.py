@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from labelgrove.ingest.names import listing
-from labelgrove.report.database import add_texts, add_trials, insert, load
+from labelgrove.report.database import add_label_texts, add_texts, add_trials, insert, load
 from labelgrove.report.measures import measure
 from labelgrove.report.page import render
 from labelgrove.report.results import Results
@@ -103,8 +103,9 @@ def _fill(
     insert(db, "splits", [[dataset, "new file"]])
     db.execute("INSERT INTO datasets (dataset, rows, train_rows) VALUES (?, ?, 0)", [dataset, Y.shape[0]])
     instance = np.arange(Y.shape[0])
+    labels = pl.DataFrame({"name": evaluation.label_names}).with_row_index("label")
     of_dataset = {
-        "labels": pl.DataFrame({"name": evaluation.label_names}).with_row_index("label"),
+        "labels": labels.head(Y.shape[1]),
         "instance_labels": pl.DataFrame(label_table(Y)),
         "test_rows": pl.DataFrame({"repeat": 0, "fold": 0, "instance": instance}),
     }
@@ -123,3 +124,6 @@ def _fill(
     }
     of_trial |= tagger_tables(evaluation.tagger, model, str(model))
     add_trials(db, [(dataset, method, [stored(name, table) for name, table in of_trial.items()])])
+    saved = evaluation.tagger
+    shown = pl.DataFrame({"name": saved.label_names, "shown": saved.label_texts or saved.label_names})
+    add_label_texts(db, dataset, stored("label_texts", labels.join(shown, "name")))

@@ -31,6 +31,7 @@ class Results:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._by_dataset: dict[str, dict[str, list[Row]]] = {}
+        self.store("shown_labels")
         self.methods = {row.name: row for row in self.select(_read("sweep_lines"))}
         self.scores: dict[tuple[str, str, str], Score] = {}
         self.new_row_scores: dict[tuple[str, str, str], Score] = {}  # without the repeated test rows

@@ -21,8 +21,12 @@ CREATE TABLE methods (method VARCHAR, position INTEGER, kind VARCHAR, family VAR
 -- One row per swept parameter of a method.
 CREATE TABLE sweeps (method VARCHAR, parameter VARCHAR, value VARCHAR);
 
--- One row per label, with the number of rows that carry it.
+-- One row per label, with the number of rows that carry it. After the data set's own labels come those that have
+-- only a text, as far as a method predicted or ranked them.
 CREATE TABLE labels (dataset VARCHAR, label INTEGER, name VARCHAR, rows BIGINT);
+
+-- One row per label of `labels` that the file of `label_texts` describes, with the start of its first text.
+CREATE TABLE label_texts (dataset VARCHAR, label INTEGER, text VARCHAR);
 
 -- One row per label of an instance.
 CREATE TABLE instance_labels (dataset VARCHAR, instance INTEGER, label INTEGER);

@@ -118,7 +118,13 @@ class Results:
 
         def fit(steps: Branch) -> tuple[dict[str, Any], Any]:
             rows, named = features.training_rows(trial), bool(entry.label_names or entry.label_xml())
-            arguments = method, options, rows.names, trial["transformer"], settings.model_steps(steps, rows)
+            arguments = (
+                method,
+                options,
+                trial["catalogue"],
+                trial["transformer"],
+                settings.model_steps(steps, rows),
+            )
             cost = Cost(rows.size.megabytes)
             saved = steps.run(save.save, *arguments, rows.Y, named, tagger.min_precision, cost=cost)
             files = {"model.lgm": saved.file("model.lgm")}

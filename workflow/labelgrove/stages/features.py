@@ -34,11 +34,14 @@ def features(
         raise DataError(f"No training row has a label in fold {trial.fold}.")
     rows = Rows.of(X, as_labels(Y[trial.train][:, known]))
     label_texts, labels = texts_for_trial(dataset, known)
-    texts = documents(dataset.features).to_numpy() if label_texts or encoder else None
+    texts: Any = documents(dataset.features).to_numpy() if label_texts or encoder else None
     vectors = vectors_of(texts, encoder.tokens, shards) if encoder else None
     further = vectors, texts if label_texts else None
     vectors, texts = (None if view is None else view[trial.train] for view in further)
-    size = {"dimensions": len(encoder.probe) if encoder else 0, "described": len(labels) * bool(label_texts)}
+    size: Any = {
+        "dimensions": len(encoder.probe) if encoder else 0,
+        "described": len(labels) * bool(label_texts),
+    }
     return {
         "X": rows.X,
         "Y": rows.Y,

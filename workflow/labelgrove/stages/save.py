@@ -1,8 +1,10 @@
 """Save the model of all training rows, with its feature transform and label names."""
 
+from dataclasses import replace
 from typing import Any
 
 from labelgrove.ingest.options import ReadOptions
+from labelgrove.split.rows import ENCODED
 from labelgrove.stages.steps import Context
 
 
@@ -10,7 +12,7 @@ def save(
     context: Context,
     method: str,
     options: ReadOptions,
-    names: Any,
+    catalogue: Any,
     transformer: Any,
     model: Any,
     Y: Any,
@@ -24,16 +26,19 @@ def save(
     from labelgrove.tagger.files import save_model
     from labelgrove.tagger.tagger import Tagger
 
+    # A model is saved without the labels and the encoder that it does not use.
+    names, texts = (own and own[: model.n_labels] for own in (catalogue["names"], catalogue["texts"]))
     tagger = Tagger(
         method,
-        names["labels"],
+        names,
         options,
-        transformer,
+        transformer if model.view in ENCODED else replace(transformer, encoder=None),
         model,
         min_precision=min_precision,
         training_rows=Y.shape[0],
-        label_rows=np.bincount(Y.indices, minlength=len(names["labels"])),
-        listed_labels=len(names["labels"]) if listed else 0,
+        label_rows=np.bincount(Y.indices, minlength=len(names)),
+        listed_labels=Y.shape[1] if listed else 0,
+        label_texts=texts,
     )
     tagger.precision(None)  # a model that cannot keep its precision is not saved
     save_model(tagger, file := context.folder / "model.lgm")

@@ -13,4 +13,4 @@ def tag(
 
     tagger = archive.load(model, trusted=None)
     batches = tagger.tag_file(Path(file), top_k, context.threads, explain=explain, encoding=encoding)
-    write_tags(batches, tagger.label_names, form, context.folder / "tags")
+    write_tags(batches, tagger, form, context.folder / "tags")

@@ -29,9 +29,9 @@ def views(context: Context, X: Any, Y: Any) -> Outputs:
     fitted = {scaling: View.fit(X, scaling) for scaling in suitable_scalings(X)}
     as_given = tuple(scaling for scaling, view in fitted.items() if view.changes_nothing)
     work = float(np.square(np.bincount(X.indices), dtype=float).sum() / X.shape[0])
-    suits = Network.suits(X, Y), Forest.suits(X)
+    suits = bool(Network.suits(X, Y)), bool(Forest.suits(X))
     return {
         **{f"view {scaling}": view for scaling, view in fitted.items()},
         **{f"X {scaling}": view.transform(X) for scaling, view in fitted.items() if scaling not in as_given},
-        "facts": Views(tuple(fitted), as_given, bool(mostly_zero(X)), *map(bool, suits), work),
+        "facts": Views(tuple(fitted), as_given, bool(mostly_zero(X)), *suits, work),
     }

@@ -17,7 +17,7 @@ Measure = Callable[[np.ndarray], dict[str, float]]  # from how often each row co
 
 def compare(first: Evaluation, second: Evaluation) -> pl.DataFrame:
     """For each metric: both values, `difference` (second less first), and its 95% interval."""
-    names = [one.label_names[label] for one in (first, second) for label in one.counted]
+    names = [name for one in (first, second) for name in one.label_names[: one.Y.shape[1]]]
     number = {name: label for label, name in enumerate(dict.fromkeys(names))}
     (Y, *of_first), (other_Y, *of_second) = (_matrices(one, number) for one in (first, second))
     if Y.shape != other_Y.shape or (other_Y != Y).nnz:
@@ -26,7 +26,7 @@ def compare(first: Evaluation, second: Evaluation) -> pl.DataFrame:
             "Say how to read it with `labels` and `tag_separator`."
         )
     # A resample lacks some rare labels. Macro-F1 is taken over the rest, or it would fall in every resample.
-    occurs = (Y + of_first[0] + of_second[0]).T.tocsr()
+    occurs = (Y + of_first[0] + of_second[0])[:, :-1].T.tocsr()
     n_rows, share = Y.shape[0], np.count_nonzero(np.diff(occurs.indptr)) / len(number)
     measures = [_measure(Y, *matrices) for matrices in (of_first, of_second)]
 
@@ -51,14 +51,15 @@ def compare(first: Evaluation, second: Evaluation) -> pl.DataFrame:
 
 
 def _matrices(evaluation: Evaluation, number: dict[str, int]) -> list[sp.csr_array]:
-    """The true labels, the predicted ones, and the rank of each row's best, with the labels by `number`."""
-    place = np.array([number.get(name, -1) for name in evaluation.label_names])
+    """The true labels, the predicted ones, and the rank of each row's best, with the labels by `number`.
+
+    One more column counts the predictions of all other labels, which are wrong and have no F1 of their own.
+    """
+    place = np.array([number.get(name, len(number)) for name in evaluation.label_names])
     Y, predicted, ranked = evaluation.Y, evaluation.tables["predictions"], evaluation.tables["rankings"]
 
     def matrix(rows: np.ndarray, labels: np.ndarray, values: np.ndarray) -> sp.csr_array:
-        kept = place[labels] >= 0
-        shape = Y.shape[0], len(number)
-        return from_pairs(rows[kept], place[labels[kept]], shape, values[kept].astype(float))
+        return from_pairs(rows, place[labels], (Y.shape[0], len(number) + 1), values.astype(float))
 
     return [
         matrix(owners(Y.indptr), Y.indices, Y.data),

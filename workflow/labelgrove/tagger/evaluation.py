@@ -12,6 +12,7 @@ from labelgrove.evaluate.metrics import evaluate_trial
 from labelgrove.evaluate.predictions import predict_tables
 from labelgrove.evaluate.truth import Truth
 from labelgrove.ingest.dataset import Features
+from labelgrove.numeric.arrays import as_labels
 from labelgrove.report.measures import METRICS, PROPENSITY
 from labelgrove.storage.sql import Table
 from labelgrove.tagger.labelled import Labelled
@@ -31,8 +32,7 @@ class Evaluation:
     tagger: "Tagger" = field(repr=False)
     features: Features = field(repr=False)
     Y: sp.csr_array = field(repr=False)
-    label_names: list[str] = field(repr=False)  # the model's, then the unknown ones
-    counted: np.ndarray = field(repr=False)  # the labels that averages over labels include
+    label_names: list[str] = field(repr=False)  # those of Y, then the model's labels that no row has
     tables: dict[str, Table] = field(repr=False)  # some of a trial's tables in report/schema.sql
 
     @property
@@ -45,29 +45,31 @@ class Evaluation:
 def evaluate(
     tagger: "Tagger", file: Path, labelled: Labelled, min_precision: float | None, threads: int
 ) -> Evaluation:
-    features, Y, n_known = labelled.features, labelled.Y, len(tagger.label_names)
-    X, n_rows, seen = tagger.inputs(features), len(features), tagger.label_rows
+    features, n_known, n_rows = labelled.features, len(tagger.label_names), len(labelled.features)
+    X, seen, names = (
+        tagger.inputs(features, threads),
+        tagger.label_rows,
+        [*tagger.label_names, *labelled.unknown],
+    )
     label_rows = np.pad(np.ones(n_known, int) if seen is None else seen, (0, len(labelled.unknown)))
-    rows, known = np.arange(n_rows, dtype=np.int32), np.arange(n_known, dtype=np.int32)
-    truth = Truth(rows, Y, known, label_rows, tagger.training_rows or 1, np.zeros(n_rows, bool))
+    # A label that is in no training row and in no row of the file would dilute a mean, so it is not in Y.
+    counted = (label_rows > 0) | (np.bincount(labelled.Y.indices, minlength=len(names)) > 0)
+    order = np.argsort(~counted, kind="stable")
+    Y, known = as_labels(labelled.Y[:, counted.nonzero()[0]]), np.argsort(order)[:n_known].astype(np.int32)
+    rows, n_train = np.arange(n_rows, dtype=np.int32), tagger.training_rows or 1
+    truth = Truth(rows, Y, known, label_rows[counted], n_train, np.zeros(n_rows, bool))
     tables = predict_tables(tagger.model, X, truth, threads)[0]
     if min_precision:
         tags = tagger.select(features, X, None, min_precision, threads)
-        columns = {"instance": tags.rows, "label": tags.labels, "score": tags.scores}
+        columns = {"instance": tags.rows, "label": known[tags.labels], "score": tags.scores}
         tables["predictions"] = {name: column[tags.accepted] for name, column in columns.items()}
     measured = evaluate_trial(tables, truth, threads)
 
-    # A label that is in no training row, in no row of the file and in no prediction only dilutes a mean.
-    counts = measured["label_metrics"]
-    counted = (label_rows[counts["label"]] > 0) | (counts["tp"] + counts["fp"] + counts["fn"] > 0)
-    counts = {name: column[counted] for name, column in counts.items()}
     values = dict(zip(*(column.tolist() for column in measured["metrics"].values()), strict=True))
-    values |= {f"macro_{name}": float(counts[name].mean()) for name in ("f1", "precision", "recall")}
-    values["hamming_loss"] = float((counts["fp"] + counts["fn"]).mean() / n_rows)
     # A model from before release 0.3.0 lacks the labels' frequencies, which propensities come from.
     shown = [name for name, style in METRICS.items() if seen is not None or style.group != PROPENSITY]
 
-    unknown = zip(labelled.unknown, Y[:, n_known:].sum(axis=0).tolist(), strict=True)
+    unknown = zip(labelled.unknown, labelled.Y[:, n_known:].sum(axis=0).tolist(), strict=True)
     return Evaluation(
         {name: values[name] for name in shown if name in values},
         dict(sorted(unknown, key=lambda pair: -pair[1])),
@@ -76,8 +78,7 @@ def evaluate(
         tagger,
         features,
         Y,
-        [*tagger.label_names, *labelled.unknown],
-        counts["label"],
+        [names[label] for label in order],
         {name: tables[name] for name in ("predictions", "rankings", "true_scores")}
-        | {"label_metrics": counts},
+        | {"label_metrics": measured["label_metrics"]},
     )

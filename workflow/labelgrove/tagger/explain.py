@@ -4,6 +4,7 @@ This asks nothing of a model but its scores, so it serves every method, and the 
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import polars as pl
 from labelgrove.combine.model import Model, rank
 from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.dataset import Features
+from labelgrove.split.rows import READ
 from labelgrove.tagger.pieces import removals, shortened
 from labelgrove.tagger.selection import Tags
 
@@ -34,9 +36,9 @@ def reasons(
     # A tag can lose some places when a piece is gone. Past this depth, it counts as scoring 0.
     depth = min(model.n_labels, max(model.depth, 2 * np.bincount(tags.rows).max(initial=0)))
 
-    def scores(rows: np.ndarray, copies: Features) -> pl.DataFrame:
+    def scores(rows: np.ndarray, copies: Any) -> pl.DataFrame:
         """The score that each copy gives each tag of the row that it was made from."""
-        ranking = rank(model.scorer, inputs(copies), depth, threads)
+        ranking = rank(model.scorer, copies, depth, threads)
         pairs = pl.DataFrame({"row": rows}).with_row_index("copy")
         pairs = pairs.join(asked, "row", maintain_order="left")
         copy, label = pairs["copy"].to_numpy(), pairs["label"].to_numpy()
@@ -45,12 +47,23 @@ def reasons(
 
     def falls(rows: np.ndarray) -> Iterator[pl.DataFrame]:
         whole = shortened(features.take(rows))
-        before = scores(rows, whole).select("tag", before="score")
+        before = scores(rows, X := inputs(whole)).select("tag", before="score")
+
+        def lowered(after: pl.DataFrame) -> pl.DataFrame:
+            fall = pl.col("before") - pl.col("score")
+            after = after.join(before, "tag", maintain_order="left").filter(
+                fall > _ROUNDING * pl.col("before")
+            )
+            return _strongest(after.select("tag", "name", fall=fall).drop_nulls())
+
+        if model.view in READ:
+            # Digits of the same length mention no label, and leave the row's features as they are.
+            after = scores(rows, replace(X, texts=np.array(["0" * len(text) for text in X.texts], object)))
+            quotes = model.scorer.quotes(X[after["copy"].to_numpy()], after["label"].to_numpy())
+            yield lowered(after.with_columns(name='label text "' + pl.Series(quotes, dtype=pl.String) + '"'))
         for removed in removals(transformer, whole):
-            after = scores(rows[removed.rows], removed.features).join(before, "tag", maintain_order="left")
-            name, fall = pl.lit(pl.Series(removed.names)).gather("copy"), pl.col("before") - pl.col("score")
-            lowered = after.filter(fall > _ROUNDING * pl.col("before"))
-            yield _strongest(lowered.select("tag", name=name, fall=fall))
+            after = scores(rows[removed.rows], inputs(removed.features))
+            yield lowered(after.with_columns(name=pl.lit(pl.Series(removed.names)).gather("copy")))
 
     tagged = np.unique(asked["row"].to_numpy())
     found = [pl.DataFrame(schema={"tag": pl.UInt32, "name": pl.String, "fall": pl.Float64})]

@@ -1,18 +1,20 @@
 """Save and load a fitted estimator or a tagger."""
 
 from collections.abc import Sequence
-from os import PathLike
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import labelgrove
 from labelgrove.errors import ModelError
+from labelgrove.numeric.bounds import require
+from labelgrove.split.rows import ENCODED
 from labelgrove.storage import archive
 from labelgrove.storage.atomic import staged
-from labelgrove.tagger.tagger import Tagger
+from labelgrove.tagger.tagger import File, Tagger
 
 
-def save_model(model: Any, path: str | PathLike[str]) -> None:
+def save_model(model: Any, path: File) -> None:
     """Save a fitted labelgrove estimator, or a `Tagger`."""
     if not isinstance(model, Tagger):
         if not hasattr(model, "model_") or type(model).__name__ not in labelgrove.__all__:
@@ -25,10 +27,11 @@ def save_model(model: Any, path: str | PathLike[str]) -> None:
         archive.dump(model, temporary, compress=True)
 
 
-def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
+def load_model(path: File, trusted: Sequence[str] = (), encoder: File | None = None) -> Any:
     """What `save_model` saved: an estimator, or from the workflow a `Tagger`.
 
     `trusted` names the types of a foreign learner that skops does not know to be safe.
+    `encoder` is the folder in which a tagger finds its sentence encoder, if that has moved.
     """
     if not Path(path).is_file():
         raise ModelError(f"There is no model file {path}.")
@@ -37,6 +40,11 @@ def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
         if isinstance(saved, Tagger):
             saved.transformer.scaler.check(saved.transformer.schema.number_count)
             saved.model.check(saved.model.n_features, len(saved.label_names))
+            require(len(saved.label_texts or saved.label_names) == len(saved.label_names), "label texts")
+            require(saved.transformer.encoder or saved.model.view not in ENCODED, "encoder")
+            if encoder and saved.transformer.encoder:
+                moved = replace(saved.transformer, encoder=saved.transformer.encoder.moved_to(encoder))
+                saved = replace(saved, transformer=moved)
         else:
             saved = _estimator(saved["estimator"], saved["state"])
             saved.model_.check(saved.n_features_in_, len(saved.classes_))
@@ -47,9 +55,9 @@ def load_model(path: str | PathLike[str], trusted: Sequence[str] = ()) -> Any:
     return saved
 
 
-def load_tagger(path: Path, trusted: Sequence[str] = ()) -> Tagger:
+def load_tagger(path: Path, trusted: Sequence[str] = (), encoder: File | None = None) -> Tagger:
     """As `load_model`, for the commands, which work on raw rows."""
-    if not isinstance(tagger := load_model(path, trusted), Tagger):
+    if not isinstance(tagger := load_model(path, trusted, encoder), Tagger):
         raise ModelError(f"{path} is an estimator for matrices. To tag files, use the workflow's model.lgm.")
     return tagger
 

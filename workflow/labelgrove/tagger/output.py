@@ -10,16 +10,15 @@ import polars as pl
 
 from labelgrove.report.escape import spreadsheet_safe
 from labelgrove.storage.atomic import staged
+from labelgrove.tagger.tagger import Tagger
 
 
-def write_tags(
-    batches: Iterable[pl.DataFrame], label_names: Sequence[str], form: str, to: Path | IO[bytes]
-) -> None:
+def write_tags(batches: Iterable[pl.DataFrame], tagger: Tagger, form: str, to: Path | IO[bytes]) -> None:
     if isinstance(to, Path):
         # A device or a pipe must be written to, not replaced.
         special = to.exists() and not to.is_file()
         with nullcontext(to) if special else staged(to.resolve()) as path, path.open("wb") as file:
-            write_tags(batches, label_names, form, file)
+            write_tags(batches, tagger, form, file)
     elif form == "parquet":
         # Polars writes a Parquet file in one go, so the batches wait on disk.
         with TemporaryDirectory() as folder:
@@ -32,18 +31,24 @@ def write_tags(
         for batch in batches:
             to.write(batch.write_ndjson().encode())
     else:
-        everything = "".join(label_names)
-        separator = next((mark for mark in ",|;" if mark not in everything), "\t")
+        separators = _separator(tagger.label_names), _separator(tagger.label_texts or [])
         for number, batch in enumerate(batches):
-            to.write(_as_text(batch, separator).write_csv(include_header=number == 0).encode())
+            to.write(_as_text(batch, *separators).write_csv(include_header=number == 0).encode())
 
 
-def _as_text(batch: pl.DataFrame, separator: str) -> pl.DataFrame:
+def _separator(names: Sequence[str]) -> str:
+    everything = "".join(names)
+    return next((mark for mark in ",|;" if mark not in everything), "\t")
+
+
+def _as_text(batch: pl.DataFrame, separator: str, between_names: str) -> pl.DataFrame:
     ids, lists = batch.to_series(), batch[:, 1:]
     cells = {spreadsheet_safe(ids.name): _safe(ids.cast(pl.String))}
     for column in lists:
         if column.name == "scores":
             cells["scores"] = column.list.eval(pl.element().round(4).cast(pl.String)).list.join(separator)
+        elif column.name.endswith("names"):
+            cells[column.name] = _safe(column.list.join(between_names))
         else:
             cells[column.name] = _safe(
                 _reasons(lists) if column.name == "because" else column.list.join(separator)

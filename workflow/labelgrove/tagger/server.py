@@ -37,6 +37,8 @@ class Tagged(BaseModel):
 
     labels: list[str] = Field(description="Best first.")
     scores: list[float] = Field(description="One for each of `labels`.")
+    names: list[str] = Field([], description="With `label_texts`: one for each of `labels`.")
+    review_names: list[str] = Field([], description="With `label_texts`: one for each of `review`.")
     review: list[str] = Field([], description="With `min_precision`: the other likely labels.")
     because: list[list[str]] = Field(
         [], description="With `explain`: for each of `labels`, then of `review`."

@@ -13,8 +13,9 @@ import numpy as np
 import polars as pl
 
 from labelgrove.combine.model import Model
-from labelgrove.errors import ConfigError, DataError, ModelError
+from labelgrove.errors import ConfigError, DataError
 from labelgrove.features.transformer import FeatureTransformer
+from labelgrove.features.views import select
 from labelgrove.ingest.cast import cast_features
 from labelgrove.ingest.dataset import Features
 from labelgrove.ingest.formats.layout import SEPARATORS
@@ -23,7 +24,6 @@ from labelgrove.ingest.keywords import options_from_keywords
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_batches
 from labelgrove.ingest.schema import Schema
-from labelgrove.numeric.arrays import as_features
 from labelgrove.tagger.explain import reasons
 from labelgrove.tagger.forks import fork_safe
 from labelgrove.tagger.pieces import blank_rows
@@ -48,10 +48,11 @@ class Tagger:
     transformer: FeatureTransformer = field(repr=False)
     model: Model = field(repr=False)
     min_precision: float | None = None  # applies unless a call gives another, or 0 for none
-    # Models from before release 0.3.0 have the defaults of the next three.
+    # Models from before release 0.3.0 have the defaults of the rest.
     training_rows: int = field(default=0, repr=False)
     label_rows: np.ndarray | None = field(default=None, repr=False)  # the training rows with each label
     listed_labels: int = field(default=0, repr=False)  # how many labels, from the first, a side file named
+    label_texts: list[str] | None = field(default=None, repr=False)  # each label's first, if a file gave any
 
     @fork_safe
     def tag(
@@ -68,6 +69,7 @@ class Tagger:
         `rows` is a file, read with the options in `reading`, or anything that makes a Polars frame, or a
         list of texts for a model that reads one text and nothing else.
         With `top_k` each row gets that many labels; otherwise those above the model's thresholds.
+        A model that was given `label_texts` also has each label's first text in `names`.
         With `min_precision`, `labels` has the tags that are right that often, and `review` the others.
         With `explain`, `because` has the reasons for each tag of `labels`, and then of `review`.
         """
@@ -150,12 +152,10 @@ class Tagger:
             cutoffs_for(self.model, precision)
         return precision or None
 
-    def inputs(self, features: Features) -> Any:
+    def inputs(self, features: Features, threads: int = 1) -> Any:
         """What the model reads of these rows."""
-        X = as_features(self.transformer.transform(features))
-        if X.shape[1] != self.model.n_features:
-            raise ModelError("The model is damaged: its weights do not fit its features.")
-        return X
+        X = self.transformer.views(features, self.model.view, threads)
+        return select(X, self.model.view, self.model.n_features)
 
     def select(
         self, features: Features, X: Any, top_k: int | None, precision: float | None, threads: int
@@ -194,7 +194,7 @@ class Tagger:
         threads: int,
     ) -> pl.DataFrame:
         precision = self.precision(min_precision)
-        tags = self.select(features, self.inputs(features), top_k, precision, threads)
+        tags = self.select(features, self.inputs(features, threads), top_k, precision, threads)
         because = None
         if explain:
             because = reasons(self.model, self.transformer, self.inputs, features, tags, threads)
@@ -208,9 +208,13 @@ class Tagger:
         pairs = pl.DataFrame(flat, {"row": pl.Int64, "name": pl.String, "score": pl.Float64})
         pairs, accepted = pairs.with_columns(accepted=tags.accepted), pl.col("accepted")
         lists = {"labels": pl.col("name"), "scores": pl.col("score")}
+        if self.label_texts:
+            texts = pl.Series([self.label_texts[label] for label in tags.labels.tolist()], dtype=pl.String)
+            pairs, lists["names"] = pairs.with_columns(text=texts), pl.col("text")
         if review:
+            doubtful = {"review": "name"} | ({"review_names": "text"} if self.label_texts else {})
             lists = {name: column.filter(accepted) for name, column in lists.items()}
-            lists["review"] = pl.col("name").filter(~accepted)
+            lists |= {name: pl.col(column).filter(~accepted) for name, column in doubtful.items()}
         if because is not None:
             pairs, lists["because"] = pairs.with_columns(because=because), pl.col("because")
         everyone = pl.LazyFrame({"row": np.arange(len(ids))})

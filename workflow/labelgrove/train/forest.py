@@ -63,7 +63,9 @@ class Forest(Scorer):
         left, feature, cut, shares = zip(*map_threads(grow, range(TREES), threads), strict=True)
         roots = np.cumsum([0, *map(len, left[:-1])], dtype=np.int32)
         left = tuple(np.where(own > 0, own + root, 0) for own, root in zip(left, roots, strict=True))
-        return cls(roots, *map(np.concatenate, (left, feature, cut)), sp.vstack(shares, format="csr"))
+        return cls(
+            roots, np.hstack(left), np.hstack(feature), np.hstack(cut), sp.vstack(shares, format="csr")
+        )
 
     @property
     def chunk_rows(self) -> int:
@@ -105,7 +107,7 @@ def _grow(
     cut, leaf = np.zeros(2 * n_rows, np.float32), np.zeros(n_rows, np.int32)
     total, part = np.zeros(n_labels, np.int64), np.zeros(n_labels, np.int64)
     order, buffer, n_nodes = np.arange(n_features), np.empty(n_rows, np.float32), 1
-    # A waiting node has its rows, and the number of features at the start of `order` that are constant in them.
+    # A waiting node has its rows, and how many features at the start of `order` are constant in them.
     waiting = [(0, np.arange(n_rows), 0)]
     while waiting:
         node, rows, constant = waiting.pop()

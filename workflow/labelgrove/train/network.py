@@ -65,7 +65,7 @@ class Network(Scorer):
     def descend(
         self, epochs: Iterable[Any], count: int, rate: float, size: int, kept_hidden: float, random: Random
     ) -> None:
-        """Minimise the logistic loss by Adam, in minibatches. Each epoch gives shuffled rows and their labels."""
+        """Minimise the logistic loss by Adam, in minibatches. An epoch is shuffled rows and their labels."""
         arrays = list(vars(self).values())
         moments = [np.zeros((2, array.size), np.float32) for array in arrays]
         for number, (rows, truth) in enumerate(epochs):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from labelgrove.combine.average import Combination
-from labelgrove.combine.evidence import Evidence
+from labelgrove.combine.evidence import Evidence, Testimony, Witness
 from labelgrove.combine.model import by_chunk
 from labelgrove.combine.scores import Ranking
 from labelgrove.split.rows import ENCODED, READ
@@ -79,17 +79,15 @@ def combine(
     return [*tried, best]
 
 
-def _witness(inner: Sequence[Any], threads: int) -> Callable[[np.ndarray], np.ndarray]:
+def _witness(inner: Sequence[Any], threads: int) -> Witness:
     """Each fold's scorer speaks of the rows that it did not see."""
 
-    def said(labels: np.ndarray) -> np.ndarray:
-        parts = []
-        for fold, own in zip(
-            inner, np.split(labels, np.cumsum([fold.X.shape[0] for fold in inner])), strict=False
-        ):
-            parts += by_chunk(
-                fold.scorer, lambda X, rows, s=fold.scorer, own=own: s.evidence(X, own[rows]), fold.X, threads
-            )
-        return np.concatenate(parts)
+    def of_fold(fold: Any, labels: np.ndarray) -> list[Testimony]:
+        return by_chunk(fold.scorer, lambda X, rows: fold.scorer.evidence(X, labels[rows]), fold.X, threads)
+
+    def said(labels: np.ndarray) -> Testimony:
+        each = np.split(labels, np.cumsum([fold.X.shape[0] for fold in inner])[:-1])
+        parts = [part for pair in zip(inner, each, strict=True) for part in of_fold(*pair)]
+        return Testimony(*map(np.concatenate, zip(*parts, strict=True)))
 
     return said

@@ -51,11 +51,11 @@ def _counts(ranking: Ranking, Y: sp.csr_array, own: np.ndarray, scores: np.ndarr
     rows, labels, values = flat.where(flat.values > scores[-1])
     # Copies of a row have the same best score, and so fall in the same part.
     part = np.unique(ranking.scores[:, 0], return_inverse=True)[1] % _PARTS
-    column = np.full(Y.shape[1], len(own))
+    column = np.full(Y.shape[1] + 1, len(own))  # the last is for the labels that have only a text
     column[own] = np.arange(len(own))
     shape = _PARTS, len(own) + 1, len(scores)
     step = np.searchsorted(-scores, -values, side="right")
-    cells = np.ravel_multi_index((part[rows], column[labels], step), shape)
+    cells = np.ravel_multi_index((part[rows], column.take(labels, mode="clip"), step), shape)
     return [
         np.bincount(counted, minlength=np.prod(shape)).reshape(shape).cumsum(axis=2)
         for counted in (cells, cells[is_true(rows, labels, Y)])

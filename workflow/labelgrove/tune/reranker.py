@@ -24,7 +24,9 @@ def fit_reranker(details: np.ndarray, truth: np.ndarray, seed: int) -> tuple[Net
     first, first_bias, second, second_bias = zip(
         *(vars(network).values() for network in networks), strict=True
     )
-    mean = Network(np.hstack(first), np.hstack(first_bias), np.vstack(second) / 2, sum(second_bias) / 2)
+    mean = Network(
+        np.hstack(first), np.hstack(first_bias), np.vstack(second) / 2, np.mean(second_bias, axis=0)
+    )
     return mean, log_odds
 
 

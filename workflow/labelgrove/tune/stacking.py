@@ -26,7 +26,7 @@ def fit_text_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray | None
     new = evidence.frequency == 0
     if not evidence.witnesses or evidence.label_rows.all() or truth[new].sum() >= ENOUGH_NEW_LABELS:
         return None
-    columns = evidence.columns[..., evidence.from_texts]
+    columns = evidence.text_columns
     usual = _logistic(columns[~new], truth[~new], np.zeros(columns.shape[-1]))
     return _logistic(columns[new], truth[new], usual)
 

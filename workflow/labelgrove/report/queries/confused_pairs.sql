@@ -24,8 +24,8 @@ pairs AS (
     LIMIT 200
 )
 
-SELECT pairs.dataset, missed.name AS missed, given.name AS given, pairs.rows, share
+SELECT pairs.dataset, missed.shown AS missed, given.shown AS given, pairs.rows, share
 FROM pairs
-JOIN labels AS missed ON (missed.dataset, missed.label) = (pairs.dataset, first)
-JOIN labels AS given ON (given.dataset, given.label) = (pairs.dataset, second)
+JOIN shown_labels AS missed ON (missed.dataset, missed.label) = (pairs.dataset, first)
+JOIN shown_labels AS given ON (given.dataset, given.label) = (pairs.dataset, second)
 ORDER BY pairs.rows DESC, share DESC, first, second

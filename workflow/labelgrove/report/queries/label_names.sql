@@ -12,7 +12,7 @@ counts AS (
     GROUP BY dataset, label
 )
 
-SELECT dataset, list(name ORDER BY label) AS names, list(coalesce(training_rows, 0) ORDER BY label) AS rows
-FROM labels
+SELECT dataset, list(shown ORDER BY label) AS names, list(coalesce(training_rows, 0) ORDER BY label) AS rows
+FROM shown_labels
 LEFT JOIN counts USING (dataset, label)
 GROUP BY dataset

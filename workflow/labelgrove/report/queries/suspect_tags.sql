@@ -54,10 +54,10 @@ listed AS (
 ),
 
 tags AS (
-    SELECT dataset, instance, string_agg(name, ', ' ORDER BY label) AS tags
+    SELECT dataset, instance, string_agg(shown, ', ' ORDER BY label) AS tags
     FROM instance_labels
     SEMI JOIN listed USING (dataset, instance)
-    JOIN labels USING (dataset, label)
+    JOIN shown_labels USING (dataset, label)
     GROUP BY ALL
 )
 
@@ -66,14 +66,14 @@ SELECT
     instance + 1 - coalesce(train_rows, 0) AS row,
     id,
     problem,
-    name,
+    shown AS name,
     round(score, 4) AS score,
     round(usual, 4) AS usual,
     tags,
     text
 FROM listed
 JOIN datasets USING (dataset)
-JOIN labels USING (dataset, label)
+JOIN shown_labels USING (dataset, label)
 LEFT JOIN tags USING (dataset, instance)
 LEFT JOIN ids USING (dataset, instance)
 LEFT JOIN texts USING (dataset, instance)

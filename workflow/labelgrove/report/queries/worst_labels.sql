@@ -5,8 +5,8 @@ WITH worst AS (
     GROUP BY dataset, method
 )
 
-SELECT dataset, method, name, tp, fp, fn, f1
+SELECT dataset, method, shown AS name, tp, fp, fn, f1
 FROM worst
 JOIN label_totals USING (dataset, method, label)
-JOIN labels USING (dataset, label)
+JOIN shown_labels USING (dataset, label)
 ORDER BY f1, tp + fn DESC, label

@@ -79,8 +79,10 @@ def _precision(results: Results) -> list[Block]:
             "its method threshold: global or calibrate: true."
         ]
     by_label: dict[str | None, dict[float, float | None]] = {}
-    for row in results.select("FROM cutoffs ORDER BY name NULLS FIRST"):
-        by_label.setdefault(row.name, {})[row.wanted] = row.cutoff
+    for row in results.select(
+        "FROM cutoffs LEFT JOIN shown_labels USING (dataset, name) ORDER BY shown NULLS FIRST"
+    ):
+        by_label.setdefault(row.shown, {})[row.wanted] = row.cutoff
     rows: list[list[Cell]] = []
     for level in levels:
         cells: list[Cell] = [None] * 3

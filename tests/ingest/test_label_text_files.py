@@ -1,0 +1,53 @@
+import polars as pl
+import pytest
+
+import labelgrove as lg
+from labelgrove.features.label_texts import all_texts
+
+
+@pytest.fixture
+def read(tmp_path):
+    (tmp_path / "rows.csv").write_text(
+        "text,tags\nlate bill,Billing\nno login,007\nslow app,how_long\nhm,GO:0001\n"
+    )
+
+    def read(content, name="texts.csv"):
+        path = tmp_path / name
+        path.write_text(content) if isinstance(content, str) else content.write_parquet(path)
+        return lg.read_dataset(tmp_path / "rows.csv", "tags", text="text", label_texts=path)
+
+    return read
+
+
+def test_labels_are_matched_as_typed_or_whatever_their_case_and_others_come_last(read):
+    data = read(
+        'Label;Text\nnew;Brand new\n billing ;"Bills;\n  invoices"\n007;Access\n007;Sign-in\n007;\n7;Seven\n'
+    )
+    number = {name: label for label, name in enumerate(data.label_names)}
+    assert data.Y.shape == (4, 4)
+    assert data.label_texts.rows() == [
+        (4, "new", "Brand new", "Brand new"),
+        (number["Billing"], "Billing", "Bills;\n  invoices", "Bills; invoices"),
+        (number["007"], "007", "Access", "Access"),
+        (number["007"], "007", "Sign-in", "Access"),
+        (5, "7", "Seven", "Seven"),
+    ]
+
+
+def test_a_list_gives_several_texts_and_tags_that_are_words_are_texts_too(read):
+    data = read(pl.DataFrame({"label": ["007"], "text": [["Access", "Sign-in"]]}), "texts.parquet")
+    assert set(all_texts(data)["text"]) == {"Access", "Sign-in", "Billing", "how long"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("label,name\n007,Access\n", "no column 'text'"),
+        ("label,text\n007,Access\n,Orphan\n", "line 3, column 'label'"),
+        ("label,text\nx1,Access\n", "none of the data's labels"),
+        ("label,text\n", "no text"),
+    ],
+)
+def test_a_wrong_file_is_named_with_its_cause(read, content, message):
+    with pytest.raises(lg.DataError, match=f"texts.csv.*{message}"):
+        read(content)
