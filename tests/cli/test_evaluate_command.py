@@ -103,6 +103,14 @@ def test_two_models_get_scipys_paired_interval(command):
     assert "could be chance" in command("evaluate", "model.lgm", "model.lgm", "new.csv")
 
 
+def test_the_interval_holds_the_difference_when_most_labels_are_rare():
+    rows = pl.DataFrame({"note": [f"word{n}" for n in range(60)], "tags": [f"tag{n}" for n in range(60)]})
+    rows.write_csv("rare.csv")
+    weak, strong = (fit_on_orders(lg.BinaryRelevance(C=100), part) for part in (rows[:10], rows))
+    found = weak.compare(strong, "rare.csv").row(by_predicate=pl.col("metric") == "macro_f1", named=True)
+    assert 0.5 < found["low"] < found["difference"] < found["high"]
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -20,7 +20,9 @@ def without(text, words):
     return " ".join(word for word in text.split() if word not in words)
 
 
-@pytest.mark.parametrize("method", ["BinaryRelevance", "HOMER", "AutoClassifier"])
+@pytest.mark.parametrize(
+    "method", ["BinaryRelevance", "HOMER", pytest.param("AutoClassifier", marks=pytest.mark.slow)]
+)
 def test_removing_the_reasons_lowers_the_score(method):
     tagger = on_notes(method)
     tags = tagger.tag(TEXTS, explain=True).with_columns(text=pl.Series(TEXTS))

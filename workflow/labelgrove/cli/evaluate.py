@@ -10,8 +10,8 @@ from labelgrove.cli.reading import check_output, given_options, noting
 from labelgrove.errors import LabelgroveError
 from labelgrove.report.console import aligned
 from labelgrove.report.escape import one_line
-from labelgrove.report.evaluation import remarks, verdict, write_evaluation
 from labelgrove.report.measures import measure
+from labelgrove.report.remarks import remarks, verdict
 from labelgrove.tagger.comparison import compare
 from labelgrove.tagger.files import load_tagger
 
@@ -29,6 +29,8 @@ def main(arguments: Namespace) -> None:
         evaluations = [tagger.evaluate(arguments.file, arguments.threads, **options) for tagger in taggers]
     comparison = compare(*evaluations) if arguments.second else None
     if output:
+        from labelgrove.report.evaluation import write_evaluation  # slow to import
+
         write_evaluation(output, [*zip(models, evaluations, strict=True)], comparison, arguments.show_text)
 
     for model, evaluation in zip(models, evaluations, strict=True):

@@ -10,10 +10,10 @@ import duckdb
 import numpy as np
 import polars as pl
 
-from labelgrove.ingest.names import listing
 from labelgrove.report.database import add_texts, add_trials, insert, load
 from labelgrove.report.measures import measure
 from labelgrove.report.page import render
+from labelgrove.report.remarks import remarks, verdict
 from labelgrove.report.results import Results
 from labelgrove.report.section import Section, Widget
 from labelgrove.report.sections.errors import errors
@@ -44,30 +44,6 @@ def write_evaluation(
     title = f"{' and '.join(names)} on {evaluations[0][1].file.name}"
     with staged(Path(page)) as file:
         file.write_bytes(render(Section(title, sections))["report.html"])
-
-
-def remarks(evaluation: Evaluation) -> list[str]:
-    """What a reader must know before trusting the scores."""
-    found = []
-    if unknown := evaluation.unknown_labels:
-        found.append(
-            f"The model does not know {len(unknown):,} of the file's labels: {listing(list(unknown), 20)}. "
-            f"They make up {sum(unknown.values()):,} of its {evaluation.Y.nnz:,} tags, and count as missed."
-        )
-    if evaluation.min_precision:
-        found.append(f"Held to a precision of {evaluation.min_precision:g}, so tags for review do not count.")
-    return found
-
-
-def verdict(comparison: pl.DataFrame, first: str, second: str) -> str:
-    """Which model is better by the first metric."""
-    name, _, _, difference, low, high = comparison.row(0)
-    if low <= 0 <= high:
-        return f"The difference in {measure(name).phrase} could be chance."
-    better = second if difference > 0 else first
-    return (
-        f"{better} has the better {measure(name).phrase}, by {abs(difference):.3f}, which is beyond chance."
-    )
 
 
 def _comparison(comparison: pl.DataFrame, first: str, second: str) -> Section:

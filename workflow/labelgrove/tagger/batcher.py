@@ -46,14 +46,16 @@ class Batcher:
 
     async def _work(self, wanted: Wanted) -> None:
         queue = self._queues[wanted]
-        while queue:
-            batch = [queue.popleft()]
-            size = len(batch[0][0])
-            while queue and (size := size + len(queue[0][0])) <= ENOUGH_ROWS:
-                batch.append(queue.popleft())
-            await self._answer(batch, wanted)
-            await _gather(queue, min(len(batch) + len(queue), ENOUGH_ROWS))
-        del self._queues[wanted], self._tasks[wanted]
+        try:
+            while queue:
+                batch = [queue.popleft()]
+                size = len(batch[0][0])
+                while queue and (size := size + len(queue[0][0])) <= ENOUGH_ROWS:
+                    batch.append(queue.popleft())
+                await self._answer(batch, wanted)
+                await _gather(queue, min(len(batch) + len(queue), ENOUGH_ROWS))
+        finally:
+            del self._queues[wanted], self._tasks[wanted]
 
     async def _answer(self, batch: list[tuple[Cells, asyncio.Future[Answers]]], wanted: Wanted) -> None:
         try:

@@ -25,29 +25,20 @@ def compare(first: Evaluation, second: Evaluation) -> pl.DataFrame:
             f"The two models read different rows or labels from {first.file}, so they cannot be compared. "
             "Say how to read it with `labels` and `tag_separator`."
         )
-    # A resample lacks some rare labels. Macro-F1 is taken over the rest, or it would fall in every resample.
-    occurs = (Y + of_first[0] + of_second[0]).T.tocsr()
-    n_rows, share = Y.shape[0], np.count_nonzero(np.diff(occurs.indptr)) / len(number)
-    measures = [_measure(Y, *matrices) for matrices in (of_first, of_second)]
+    n_rows, draws = Y.shape[0], np.random.default_rng(0)
+    ours, theirs = _measure(Y, *of_first), _measure(Y, *of_second)
 
-    def both(weights: np.ndarray) -> list[dict[str, float]]:
-        per_label = share / (np.count_nonzero(occurs @ weights) or 1)
-        found = [measure(weights) for measure in measures]
-        return [values | {"macro_f1": values["macro_f1"] * per_label} for values in found]
+    def difference(rows: np.ndarray) -> np.ndarray:
+        weights = np.bincount(rows, minlength=n_rows).astype(float)
+        return np.subtract([*theirs(weights).values()], [*ours(weights).values()])
 
-    def difference(weights: np.ndarray) -> list[float]:
-        ours, theirs = both(weights)
-        return [theirs[name] - value for name, value in ours.items()]
-
-    draws = np.random.default_rng(0)
-    resampled = [
-        difference(np.bincount(draws.integers(n_rows, size=n_rows), minlength=n_rows).astype(float))
-        for _ in range(RESAMPLES)
-    ]
-    low, high = np.quantile(resampled, [0.025, 0.975], axis=0)
-    ours, theirs = both(np.ones(n_rows))
-    columns = {"metric": [*ours], "first": [*ours.values()], "second": [*theirs.values()]}
-    return pl.DataFrame(columns | {"difference": difference(np.ones(n_rows)), "low": low, "high": high})
+    found = difference(np.arange(n_rows))
+    resampled = np.array([difference(draws.integers(n_rows, size=n_rows)) for _ in range(RESAMPLES)])
+    # A resample lacks some rare labels, which shifts macro-F1. So only the resamples' spread is used.
+    low, high = found + np.quantile(resampled, [0.025, 0.975], axis=0) - resampled.mean(axis=0)
+    before, after = ours(np.ones(n_rows)), theirs(np.ones(n_rows))
+    columns = {"metric": [*before], "first": [*before.values()], "second": [*after.values()]}
+    return pl.DataFrame(columns | {"difference": found, "low": low, "high": high})
 
 
 def _matrices(evaluation: Evaluation, number: dict[str, int]) -> list[sp.csr_array]:
@@ -68,7 +59,7 @@ def _matrices(evaluation: Evaluation, number: dict[str, int]) -> list[sp.csr_arr
 
 
 def _measure(Y: sp.csr_array, predicted: sp.csr_array, ranks: sp.csr_array) -> Measure:
-    """Its `macro_f1` is a sum over the labels. The SQL would take too long for thousands of resamples."""
+    """The metrics in NumPy, since the SQL would take too long for thousands of resamples."""
     right, true_ranks = Y.multiply(predicted), Y.multiply(ranks).tocsr()
     by_label = sp.vstack([matrix.T for matrix in (right, predicted, Y)], format="csr")
     in_row = [matrix.sum(axis=1) for matrix in (right, predicted, Y)]
@@ -82,7 +73,7 @@ def _measure(Y: sp.csr_array, predicted: sp.csr_array, ranks: sp.csr_array) -> M
         hits, tags, true = counts.sum(axis=1)
         return {
             "micro_f1": float(f1(hits, tags, true)),
-            "macro_f1": f1(*counts).sum(),
+            "macro_f1": f1(*counts).mean(),
             "micro_precision": hits / max(tags, 1),
             "micro_recall": hits / max(true, 1),
         } | {name: (values * weights).mean() for name, values in by_row.items()}

@@ -25,6 +25,7 @@ class Evaluation:
     """How a tagger did on a file. Instances are the file's rows, and labels are places in `label_names`."""
 
     metrics: dict[str, float]
+    labels: pl.DataFrame = field(repr=False)  # each `label` with tp, fp, fn, precision, recall and f1
     unknown_labels: dict[str, int]  # each with its number of rows, the most frequent first
     min_precision: float | None
     file: Path
@@ -34,12 +35,6 @@ class Evaluation:
     label_names: list[str] = field(repr=False)  # the model's, then the unknown ones
     counted: np.ndarray = field(repr=False)  # the labels that averages over labels include
     tables: dict[str, Table] = field(repr=False)  # some of a trial's tables in report/schema.sql
-
-    @property
-    def labels(self) -> pl.DataFrame:
-        """For each label: its right, false and missed tags, and its precision, recall and F1."""
-        table = pl.DataFrame(dict(self.tables["label_metrics"]))
-        return table.with_columns(label=pl.Series(self.label_names).gather(table["label"]))
 
 
 def evaluate(
@@ -68,15 +63,17 @@ def evaluate(
     shown = [name for name, style in METRICS.items() if seen is not None or style.group != PROPENSITY]
 
     unknown = zip(labelled.unknown, Y[:, n_known:].sum(axis=0).tolist(), strict=True)
+    names = [*tagger.label_names, *labelled.unknown]
     return Evaluation(
         {name: values[name] for name in shown if name in values},
+        pl.DataFrame(counts | {"label": pl.Series(names).gather(counts["label"])}),
         dict(sorted(unknown, key=lambda pair: -pair[1])),
         min_precision or None,
         file,
         tagger,
         features,
         Y,
-        [*tagger.label_names, *labelled.unknown],
+        names,
         counts["label"],
         {name: tables[name] for name in ("predictions", "rankings", "true_scores")}
         | {"label_metrics": counts},

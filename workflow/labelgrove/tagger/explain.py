@@ -10,15 +10,23 @@ import numpy as np
 import polars as pl
 
 from labelgrove.combine.model import Model, rank
+from labelgrove.errors import ConfigError
 from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.dataset import Features
+from labelgrove.numeric.arrays import from_pairs
 from labelgrove.tagger.pieces import removals, shortened
 from labelgrove.tagger.selection import Tags
 
 MOST_REASONS = 3
+MOST_TAGS = 200  # of one row
 _WORTH_NAMING = 0.1  # of the fall that the tag's first reason gives
 _ROUNDING = 1e-6
 _ROWS_AT_ONCE = 200
+
+
+def check_explainable(top_k: int | None, n_labels: int) -> None:
+    if min(top_k or 0, n_labels) > MOST_TAGS:
+        raise ConfigError(f"At most {MOST_TAGS} tags of a row can be explained. Ask for fewer.")
 
 
 def reasons(
@@ -36,12 +44,11 @@ def reasons(
 
     def scores(rows: np.ndarray, copies: Features) -> pl.DataFrame:
         """The score that each copy gives each tag of the row that it was made from."""
-        ranking = rank(model.scorer, inputs(copies), depth, threads)
+        ranked = rank(model.scorer, inputs(copies), depth, threads).flat()
+        found = from_pairs(ranked.rows, ranked.columns, (len(rows), model.n_labels), ranked.values)
         pairs = pl.DataFrame({"row": rows}).with_row_index("copy")
         pairs = pairs.join(asked, "row", maintain_order="left")
-        copy, label = pairs["copy"].to_numpy(), pairs["label"].to_numpy()
-        found = np.where(ranking.labels[copy] == label[:, None], ranking.scores[copy], 0)
-        return pairs.with_columns(score=found.sum(axis=1))
+        return pairs.with_columns(score=found[pairs["copy"].to_numpy(), pairs["label"].to_numpy()])
 
     def falls(rows: np.ndarray) -> Iterator[pl.DataFrame]:
         whole = shortened(features.take(rows))

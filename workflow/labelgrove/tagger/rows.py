@@ -25,7 +25,7 @@ def as_frame(rows: Any, schema: Schema) -> pl.DataFrame:
 def no_such_file(text: str, schema: Schema) -> DataError:
     example = f"[{shorten(text)}]" if _reads_one_text(schema) else _example(schema)
     return DataError(
-        f"The file {shorten(text)} does not exist. Check the path, or to tag rows, write tag({example})."
+        f"The file {text[:300]!r} does not exist. Check the path, or to tag rows, write tag({example})."
     )
 
 

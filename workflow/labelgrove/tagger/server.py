@@ -1,5 +1,7 @@
 """A tagger as a web app, on FastAPI. See docs/service.md."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -9,11 +11,12 @@ from pydantic_core import from_json, to_json
 from labelgrove.errors import ConfigError, DataError, LabelgroveError, ModelError
 from labelgrove.methods.validation import unknown
 from labelgrove.tagger.batcher import Batcher, Wanted
+from labelgrove.tagger.explain import check_explainable
 from labelgrove.tagger.rows import cells_of
 from labelgrove.tagger.tagger import BATCH_ROWS, BATCH_TAGS, Tagger
 
 try:
-    import uvicorn as uvicorn
+    import uvicorn as uvicorn  # for cli/serve.py, so that one message covers the whole extra
     from fastapi import FastAPI, HTTPException, Request, Response
     from starlette.requests import ClientDisconnect
 except ImportError:
@@ -58,10 +61,22 @@ def web_app(tagger: Tagger, most_bytes: int, **defaults: Any) -> FastAPI:
             "This model reads LIBSVM text, which has no named columns. Use `labelgrove predict`."
         )
     usual = _question({"rows": [], **defaults})
-    # This loads the compiled code before the first request, and shows whether the defaults can be met.
-    batcher.tag_now([[None] * len(batcher.columns)], Wanted(usual.top_k, usual.min_precision, usual.explain))
+    tagger.precision(usual.min_precision)
+    if usual.explain:
+        check_explainable(usual.top_k, len(tagger.label_names))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        """Load the compiled code before the first request. Polars must not start before a fork."""
+        await batcher.tag(
+            [[None] * len(batcher.columns)], Wanted(usual.top_k, usual.min_precision, usual.explain)
+        )
+        yield
+
     # FastAPI's own pages of documentation would load scripts from another site.
-    app = FastAPI(title="labelgrove", version=version("labelgrove"), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="labelgrove", version=version("labelgrove"), lifespan=lifespan, docs_url=None, redoc_url=None
+    )
 
     @app.get("/health", summary="Say which model is loaded")
     async def health() -> dict[str, Any]:
@@ -76,9 +91,8 @@ def web_app(tagger: Tagger, most_bytes: int, **defaults: Any) -> FastAPI:
                 raise ConfigError(f"The answer would have over {BATCH_TAGS:,} tags. Send fewer rows at once.")
             rows = [cells_of(row, number, batcher.columns) for number, row in enumerate(asked.rows, 1)]
             found = await batcher.tag(rows, Wanted(asked.top_k, asked.min_precision, asked.explain))
-            return Response(
-                to_json({"rows": _with_ids(found, asked, schema.id)}), media_type="application/json"
-            )
+            answer = to_json({"rows": _with_ids(found, asked, schema.id)}, inf_nan_mode="null")
+            return Response(answer, media_type="application/json")
         except LabelgroveError as error:
             raise HTTPException(422, str(error)) from None
 

@@ -24,7 +24,7 @@ from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import read_batches
 from labelgrove.ingest.schema import Schema
 from labelgrove.numeric.arrays import as_features
-from labelgrove.tagger.explain import reasons
+from labelgrove.tagger.explain import check_explainable, reasons
 from labelgrove.tagger.forks import fork_safe
 from labelgrove.tagger.pieces import blank_rows
 from labelgrove.tagger.rows import as_frame, no_such_file
@@ -197,6 +197,7 @@ class Tagger:
         tags = self.select(features, self.inputs(features), top_k, precision, threads)
         because = None
         if explain:
+            check_explainable(top_k, len(self.label_names))
             because = reasons(self.model, self.transformer, self.inputs, features, tags, threads)
         if ids is None:
             ids = pl.Series("row", np.arange(len(features)) + done + 1)
