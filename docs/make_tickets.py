@@ -1,4 +1,4 @@
-"""Write tickets.csv and new.csv: synthetic support tickets, put together from a few phrases."""
+"""Write tickets.csv, new.csv and later.csv: synthetic support tickets, put together from a few phrases."""
 
 import csv
 import random
@@ -42,3 +42,7 @@ if __name__ == "__main__":
     tickets = [["id", "text", "tags"], *(ticket(number, rng) for number in range(1, 406))]
     write("tickets.csv", tickets[:401])
     write("new.csv", [row[:2] for row in tickets[:1] + tickets[401:]])
+    later = [ticket(number, rng) for number in range(406, 606)]
+    for row in later[::40]:  # a month on, there is a new tag
+        row[1:] = "My voucher is not accepted.", "voucher"
+    write("later.csv", tickets[:1] + later)
