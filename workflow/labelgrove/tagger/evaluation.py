@@ -26,6 +26,7 @@ class Evaluation:
     """How a tagger did on a file. Instances are the file's rows, and labels are places in `label_names`."""
 
     metrics: dict[str, float]
+    labels: pl.DataFrame = field(repr=False)  # each `label` with tp, fp, fn, precision, recall and f1
     unknown_labels: dict[str, int]  # each with its number of rows, the most frequent first
     min_precision: float | None
     file: Path
@@ -35,22 +36,13 @@ class Evaluation:
     label_names: list[str] = field(repr=False)  # those of Y, then the model's labels that no row has
     tables: dict[str, Table] = field(repr=False)  # some of a trial's tables in report/schema.sql
 
-    @property
-    def labels(self) -> pl.DataFrame:
-        """For each label: its right, false and missed tags, and its precision, recall and F1."""
-        table = pl.DataFrame(dict(self.tables["label_metrics"]))
-        return table.with_columns(label=pl.Series(self.label_names).gather(table["label"]))
-
 
 def evaluate(
     tagger: "Tagger", file: Path, labelled: Labelled, min_precision: float | None, threads: int
 ) -> Evaluation:
     features, n_known, n_rows = labelled.features, len(tagger.label_names), len(labelled.features)
-    X, seen, names = (
-        tagger.inputs(features, threads),
-        tagger.label_rows,
-        [*tagger.label_names, *labelled.unknown],
-    )
+    X, seen = tagger.inputs(features, threads), tagger.label_rows
+    names = [*tagger.label_names, *labelled.unknown]
     label_rows = np.pad(np.ones(n_known, int) if seen is None else seen, (0, len(labelled.unknown)))
     # A label that is in no training row and in no row of the file would dilute a mean, so it is not in Y.
     counted = (label_rows > 0) | (np.bincount(labelled.Y.indices, minlength=len(names)) > 0)
@@ -70,15 +62,16 @@ def evaluate(
     shown = [name for name, style in METRICS.items() if seen is not None or style.group != PROPENSITY]
 
     unknown = zip(labelled.unknown, labelled.Y[:, n_known:].sum(axis=0).tolist(), strict=True)
+    names, counts = [names[label] for label in order], measured["label_metrics"]
     return Evaluation(
         {name: values[name] for name in shown if name in values},
+        pl.DataFrame(counts | {"label": pl.Series(names).gather(counts["label"])}),
         dict(sorted(unknown, key=lambda pair: -pair[1])),
         min_precision or None,
         file,
         tagger,
         features,
         Y,
-        [names[label] for label in order],
-        {name: tables[name] for name in ("predictions", "rankings", "true_scores")}
-        | {"label_metrics": measured["label_metrics"]},
+        names,
+        {name: tables[name] for name in ("predictions", "rankings", "true_scores")} | {"label_metrics": counts},
     )
