@@ -14,7 +14,10 @@ from labelgrove.schedule.run import Run
 
 METHODS = [{"name": "auto"}, {"name": "frakel"}, {"name": "homer"}, {"name": "br", "tune": {"C": [1, 2]}}]
 EVERYTHING = {
-    "datasets": [{"name": "a", "path": "b.arff"}, {"name": "made", "synthetic": {}}],
+    "datasets": [
+        {"name": "a", "path": "b.arff", "encoder": "some/encoder"},
+        {"name": "made", "synthetic": {}},
+    ],
     "methods": METHODS,
     "download": {"url": "http://127.0.0.1:1", "checksums": "sums.txt"},
     "tagger": {"dataset": "a", "predict": "a.arff"},

@@ -132,7 +132,9 @@ def make_parser() -> ArgumentParser:
 
     run = command("run", "run the workflow on config.yaml, or without one the demo", epilog=_SNAKEMAKE)
     run.add_argument(
-        "--study", choices=("fast-rakel", "homer", "accuracy", "field"), help="run a packaged study"
+        "--study",
+        choices=("fast-rakel", "homer", "accuracy", "field", "tibkat", "tibkat-encoder"),
+        help="run a packaged study",
     )
     run.add_argument("--verbose", action="store_true", help="show Snakemake's log instead of the progress")
 

@@ -73,5 +73,6 @@ def evaluate(
         features,
         Y,
         names,
-        {name: tables[name] for name in ("predictions", "rankings", "true_scores")} | {"label_metrics": counts},
+        {name: tables[name] for name in ("predictions", "rankings", "true_scores")}
+        | {"label_metrics": counts},
     )
