@@ -55,11 +55,20 @@ class Model:
 
     def predict(self, X: sp.csr_array, threads: int = 1) -> sp.csr_array:
         """rows x labels, with an entry for each predicted label: its score, or probability if calibrated."""
-        return self._matrix(self._decide, X, threads)
+        return self._matrix(self.predicted(X, threads), X.shape[0])
+
+    def predicted(self, X: sp.csr_array, threads: int = 1) -> Scores:
+        """The entries of `predict`, in any order."""
+
+        def decide(chunk: sp.csr_array, rows: slice) -> Scores:
+            found = self._decide(chunk)
+            return Scores(found.rows + (rows.start or 0), found.columns, self.calibrated(found.values))
+
+        return Scores.join(by_chunk(self.scorer, decide, self._read(X), threads) or [Ranking.empty(0, 1).flat()])
 
     def scores(self, X: sp.csr_array, depth: int, threads: int = 1) -> sp.csr_array:
         """rows x labels, with the scores or probabilities of each row's best `depth` labels."""
-        return self._matrix(lambda chunk: self.scorer.top(chunk, depth).flat(), X, threads, depth)
+        return self._matrix(self.top(X, depth, threads).flat(), X.shape[0])
 
     def top(self, X: sp.csr_array, k: int, threads: int = 1) -> Ranking:
         if not isinstance(k, Integral) or k < 1:
@@ -72,7 +81,8 @@ class Model:
         if self.choices.thresholds is None:
             return self.predict(X, threads), None
         ranking = rank(self.scorer, self._read(X), self.depth, threads)
-        found = self._as_matrix(self._passing(ranking), X.shape[0])
+        rows, labels, scores = self._passing(ranking)
+        found = self._matrix(Scores(rows, labels, self.calibrated(scores)), X.shape[0])
         return found, Ranking(ranking.labels, self.calibrated(ranking.scores))
 
     def calibrated(self, scores: np.ndarray) -> np.ndarray:
@@ -121,19 +131,8 @@ class Model:
         thresholds = np.asarray(self.choices.thresholds)
         return ranking.flat().where(passes(ranking, thresholds, self.at_least_one).ravel())
 
-    def _as_matrix(self, scores: Scores, n_rows: int) -> sp.csr_array:
-        return from_pairs(
-            scores.rows, scores.columns, (n_rows, self.n_labels), self.calibrated(scores.values)
-        )
-
-    def _matrix(
-        self, score: Callable[[sp.csr_array], Scores], X: sp.csr_array, threads: int, k: int = 1
-    ) -> sp.csr_array:
-        def piece(chunk: sp.csr_array, _: slice) -> sp.csr_array:
-            return self._as_matrix(score(chunk), chunk.shape[0])
-
-        pieces = by_chunk(self.scorer, piece, self._read(X), threads, k) or [sp.csr_array((0, self.n_labels))]
-        return pieces[0] if len(pieces) == 1 else sp.vstack(pieces, format="csr")
+    def _matrix(self, scores: Scores, n_rows: int) -> sp.csr_array:
+        return from_pairs(scores.rows, scores.columns, (n_rows, self.n_labels), scores.values)
 
 
 def by_chunk(

@@ -23,7 +23,7 @@ class Scores(NamedTuple):
 
     @classmethod
     def join(cls, parts: Sequence["Scores"]) -> "Scores":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        return parts[0] if len(parts) == 1 else cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     @classmethod
     def of(cls, matrix: sp.csr_array) -> "Scores":

@@ -41,8 +41,7 @@ class Scaler:
         X = canonical(X)
         (rows, width), filled = X.shape, np.bincount(X.indices[X.data != 0], minlength=X.shape[1])
         if kind == "tfidf":
-            idf = 1 + np.log((1 + rows) / (1 + filled))
-            return cls(kind, idf.astype(np.float32), nothing, np.zeros(0), _whole(X.data))
+            return cls.tfidf(rows, filled, _whole(X.data))
         if outliers := Outliers.find(X):
             X = outliers.tame(X)
         means = np.bincount(X.indices, X.data, width) / max(rows, 1)
@@ -55,11 +54,17 @@ class Scaler:
         centred = np.flatnonzero(filled >= (1 if small else rows / 4)).astype(np.int32)
         return cls(kind, 1 / spread, centred, means[centred], False, outliers)
 
+    @classmethod
+    def tfidf(cls, rows: int, filled: np.ndarray, sublinear: bool) -> "Scaler":
+        """`filled` counts, for each column, the rows that have a value in it."""
+        idf = 1 + np.log((1 + rows) / (1 + filled))
+        return cls("tfidf", idf.astype(np.float32), np.zeros(0, np.int32), np.zeros(0), sublinear)
+
     def transform(self, X: sp.csr_array) -> sp.csr_array:
         """The scaled matrix, as float32. `X` is not changed."""
         X = canonical(X)
         if self.kind == "tfidf":
-            return unit_rows(with_values(X, self._damped(X.data) * self.factors[X.indices]))
+            return unit_rows(with_values(X, self.weighted(X.data, X.indices)))
         if self.kind == "standard":
             rows, columns = X.shape[0], self.centred
             X = self.outliers.tame(X) if self.outliers else X
@@ -73,18 +78,24 @@ class Scaler:
         """Raise ValueError if, as loaded from a file, it would write outside a matrix of this width."""
         require(all_below(self.centred, n_features), "scaling")
 
-    def _damped(self, counts: np.ndarray) -> np.ndarray:
+    def weighted(self, counts: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The TF-IDF values of some entries, before their rows get length 1."""
         values = counts.astype(np.float64)
         if self.sublinear:
             large = np.flatnonzero(np.abs(values) > 1)
             values[large] = np.copysign(1 + np.log(np.abs(values[large])), values[large])
-        return values
+        return values * self.factors[columns]
+
+
+def unit_length(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """A sparse matrix's values, none of them zero, as float32 with each of their `rows` scaled to length 1."""
+    lengths = np.sqrt(np.bincount(rows, np.square(values, dtype=np.float64)))
+    return (values / lengths[rows]).astype(np.float32)
 
 
 def unit_rows(X: sp.csr_array) -> sp.csr_array:
     """`X`, which stores no zeros, as float32 with each row that is not empty scaled to length 1."""
-    values = X.data / np.repeat(np.sqrt(squared_norms(X)), np.diff(X.indptr))
-    return sp.csr_array((values.astype(np.float32), X.indices, X.indptr), shape=X.shape)
+    return sp.csr_array((unit_length(X.data, owners(X.indptr)), X.indices, X.indptr), shape=X.shape)
 
 
 def suggest_scaling(X: sp.csr_array) -> str:

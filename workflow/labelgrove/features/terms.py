@@ -1,92 +1,103 @@
-"""Count the words, word pairs and character runs of texts."""
+"""Find the words, word pairs and character runs of tokenised texts, and number them by a hash of each."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
-import scipy.sparse as sp
 
-from labelgrove.ingest.cells import UNSPACED
-from labelgrove.numeric.arrays import canonical, from_rows
+from labelgrove.features.tokens import SPACE, Spelled
+from labelgrove.numeric.compilation import compiled
 
-# A word, or one emoji, ! or ?. Scripts without spaces give a token for each character.
-TOKEN = rf"[\w--[{UNSPACED}\u{{fe0f}}\u{{200d}}]]+|[!?\p{{Extended_Pictographic}}{UNSPACED}]"
+KINDS = ("words", "pairs", "characters")
+_WORDS, _PAIRS = 0, 1
 RUN_LENGTH = 4
-# Texts are split this many at a time, since a token takes four times the memory of its number.
-SLICE_ROWS = 20_000
 
 
-@dataclass(frozen=True)
-class Tokens:
-    """The tokens of all texts in order, as positions in `spellings`. Text i has `counts[i]` of them."""
+class Terms(NamedTuple):
+    """Each occurrence of a term: its text, where in the characters it starts and stops, and its hash."""
 
-    codes: np.ndarray
-    counts: np.ndarray
-    spellings: pl.Series
+    texts: np.ndarray
+    starts: np.ndarray
+    stops: np.ndarray
+    keys: np.ndarray
 
-
-def tokenise(texts: pl.Series) -> Tokens:
-    # Normalising and matching are slow, so they see each distinct space-separated chunk only once.
-    chunks = _encode(texts.fill_null(""), " ")
-    words = chunks.spellings.str.normalize("NFKC").str.to_lowercase().str.extract_all(TOKEN)
-    within = _encode(words, None)
-    lengths = within.counts[chunks.codes]
-    codes = within.codes[np.repeat(_starts(within.counts)[chunks.codes], lengths) + _offsets(lengths)]
-    # Even an empty text has one chunk, as reduceat requires.
-    counts = np.add.reduceat(lengths, _starts(chunks.counts)) if len(texts) else chunks.counts
-    return Tokens(codes, counts, within.spellings)
+    @classmethod
+    def of(cls, tokens: Spelled, kind: str) -> "Terms":
+        texts, starts, stops = _find(*tokens, KINDS.index(kind))
+        return cls(texts, starts, stops, _hash(tokens.characters, starts, stops))
 
 
-def count_terms(tokens: Tokens, kind: str) -> tuple[sp.csr_array, pl.Series]:
-    """A texts x terms matrix of counts, and the terms. `kind` is words, pairs or characters."""
-    if kind == "pairs":
-        return _count_pairs(tokens)
-    if kind == "words":
-        return _count(tokens), tokens.spellings
-    padded = " " + tokens.spellings + " "
-    counts = np.maximum(padded.str.len_chars().to_numpy().astype(np.int64) - RUN_LENGTH + 1, 1)
-    pieces = padded.gather(np.repeat(np.arange(len(padded)), counts))
-    runs = _encode(pieces.str.slice(pl.Series(_offsets(counts)), RUN_LENGTH).implode(), None)
-    return canonical(_count(tokens) @ _count(Tokens(runs.codes, counts, runs.spellings))), runs.spellings
+class Numbering:
+    """A hash table that numbers terms as they come. With 64 bits, no two terms have the same hash in practice."""
+
+    def __init__(self, terms: Sequence[str] = ()) -> None:
+        ptr, characters = Spelled.of(terms)
+        self._slots, self._keys, self.count = np.zeros(0, np.int32), np.zeros(0, np.uint64), 0
+        self.add(_hash(characters, ptr[:-1], ptr[1:]))
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """The number of each term, or -1."""
+        return _number(keys, self._slots, self._keys, self.count, False)[0]
+
+    def add(self, keys: np.ndarray) -> np.ndarray:
+        """The number of each term. A new one gets the next."""
+        if self.count + len(keys) >= len(self._keys):
+            size, known = 2 ** (self.count + len(keys)).bit_length(), self._keys[: self.count]
+            self._slots, self._keys = np.full(2 * size, -1, np.int32), np.empty(size, np.uint64)
+            _number(known, self._slots, self._keys, 0, True)
+        numbers, self.count = _number(keys, self._slots, self._keys, self.count, True)
+        return numbers
 
 
-def _count_pairs(tokens: Tokens) -> tuple[sp.csr_array, pl.Series]:
-    second = np.flatnonzero(_offsets(tokens.counts) > 0)
-    width = max(len(tokens.spellings), 1)
-    keys = tokens.codes[second - 1].astype(np.int64) * width + tokens.codes[second]
-    pairs, codes = np.unique(keys, return_inverse=True)
-    spellings = tokens.spellings.gather(pairs // width) + " " + tokens.spellings.gather(pairs % width)
-    return _count(Tokens(codes, np.maximum(tokens.counts - 1, 0), spellings)), spellings
+@compiled
+def _find(ptr: np.ndarray, characters: np.ndarray, kind: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A run may include the spaces around its token. A token that is too short for one is a run as a whole."""
+    spaces, found = np.empty(len(characters), np.int64), np.empty((3, len(characters)), np.int64)
+    count = 0
+    for text in range(len(ptr) - 1):
+        n_spaces, first = 0, count
+        for at in range(ptr[text], ptr[text + 1]):
+            spaces[n_spaces] = at
+            n_spaces += characters[at] == SPACE
+        words = 2 if kind == _PAIRS else 1
+        for token in range(n_spaces - words):
+            before, after = spaces[token], spaces[token + words]
+            if kind in (_WORDS, _PAIRS):
+                found[1, count], found[2, count] = before + 1, after
+                count += 1
+            else:
+                for start in range(before, max(before, after + 1 - RUN_LENGTH) + 1):
+                    found[1, count], found[2, count] = start, min(start + RUN_LENGTH, after + 1)
+                    count += 1
+        for term in range(first, count):
+            found[0, term] = text
+    return found[0, :count], found[1, :count], found[2, :count]
 
 
-def _count(tokens: Tokens) -> sp.csr_array:
-    ones = np.ones(len(tokens.codes), np.float32)
-    counts = from_rows(tokens.counts, tokens.codes.astype(np.int32), ones, len(tokens.spellings))
-    counts.sum_duplicates()
-    return counts
+@compiled
+def _hash(characters: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    keys = np.empty(len(starts), np.uint64)
+    for term in range(len(starts)):
+        key = np.uint64(0xCBF29CE484222325)
+        for at in range(np.uint64(starts[term]), np.uint64(stops[term])):
+            key = (key ^ characters[at]) * np.uint64(0x9E3779B97F4A7C15)
+            key ^= key >> np.uint64(32)
+        keys[term] = key
+    return keys
 
 
-def _encode(column: pl.Series, separator: str | None) -> Tokens:
-    """The items of a column of lists, or of texts that `separator` splits into lists."""
-    dtype = pl.Categorical(pl.Categories.random())
-    items, counts = [pl.Series(dtype=dtype)], [np.zeros(0, np.int32)]
-    for start in range(0, len(column), SLICE_ROWS):
-        lists = column.slice(start, SLICE_ROWS)
-        lists = lists.str.split(separator) if separator else lists
-        items.append(lists.explode(empty_as_null=False).cast(dtype))
-        counts.append(lists.list.len().to_numpy().astype(np.int32))
-    coded = pl.concat(items)
-    codes = coded.to_physical().to_numpy()
-    # Each code's spelling is read from one of the positions where it occurs.
-    position = np.zeros(int(codes.max()) + 1 if len(codes) else 0, np.int64)
-    position[codes] = np.arange(len(codes))
-    return Tokens(codes, np.concatenate(counts), coded.gather(position).cast(pl.String))
-
-
-def _starts(counts: np.ndarray) -> np.ndarray:
-    return np.cumsum(counts) - counts
-
-
-def _offsets(counts: np.ndarray) -> np.ndarray:
-    """0, 1, ..., count - 1 for each count in turn."""
-    return np.arange(counts.sum()) - np.repeat(_starts(counts), counts)
+@compiled
+def _number(
+    keys: np.ndarray, slots: np.ndarray, known: np.ndarray, count: int, add: bool
+) -> tuple[np.ndarray, int]:
+    """`slots` holds numbers, or -1 where it is free. The first `count` of `known` are their keys."""
+    numbers, mask = np.empty(len(keys), np.int32), np.uint64(len(slots) - 1)
+    for i, key in enumerate(keys):
+        slot = key & mask
+        while slots[slot] >= 0 and known[slots[slot]] != key:
+            slot = (slot + np.uint64(1)) & mask
+        if add and slots[slot] < 0:
+            slots[slot], known[count] = count, key
+            count += 1
+        numbers[i] = slots[slot]
+    return numbers, count

@@ -3,19 +3,40 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.features.scaling import Scaler, unit_rows
-from labelgrove.features.terms import count_terms, tokenise
-from labelgrove.numeric.arrays import from_pairs, join
+from labelgrove.features.scaling import Scaler, unit_length
+from labelgrove.features.terms import Numbering, Terms
+from labelgrove.features.tokens import Spelled, tokenise
+from labelgrove.numeric.arrays import from_rows, join
 
 # The length of each kind's vector, before the row as a whole gets length 1.
 WEIGHTS = {"words": 1.0, "pairs": 0.7, "characters": 1.0}
 # With fewer rows than this, even the terms that occur in one row are kept, since there is little else.
 FEW_ROWS = 1000
+
+
+class Counts(NamedTuple):
+    """How often some texts have each term, sorted by text and term. Terms with the number -1 are left out."""
+
+    texts: np.ndarray
+    terms: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, texts: np.ndarray, terms: np.ndarray) -> "Counts":
+        cells = np.sort(np.append(texts << 32 | terms, -1))
+        first = np.flatnonzero(cells[1:] != cells[:-1]) + 1
+        counts, cells = np.append(first[1:], len(cells))[: len(first)] - first, cells[first]
+        return cls((cells >> 32).astype(np.int32), cells.astype(np.int32), counts.astype(np.float32))
+
+    def renumbered(self, numbers: np.ndarray) -> "Counts":
+        cells = self.texts.astype(np.int64) << 32 | numbers[self.terms]
+        order = np.argsort(cells)[np.count_nonzero(cells < 0) :]
+        return Counts(self.texts[order], cells[order].astype(np.int32), self.counts[order])
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +48,39 @@ class Vocabulary:
     scaler: Scaler
 
     @cached_property
-    def _series(self) -> pl.Series:
-        return pl.Series(self.terms, dtype=pl.String)
+    def _numbering(self) -> Numbering:
+        return Numbering(self.terms)
 
-    def vectors(self, counts: sp.csr_array, terms: pl.Series) -> sp.csr_array:
-        """TF-IDF over this vocabulary, from counts of any `terms`."""
-        position = self._series.search_sorted(terms).to_numpy().clip(max=max(len(self.terms) - 1, 0))
-        known = (self._series.gather(position) == terms).arg_true().to_numpy() if self.terms else position[:0]
-        return self.scaler.transform(
-            counts @ from_pairs(known, position[known], (len(terms), len(self.terms)))
-        )
+    def count(self, tokens: Spelled) -> Counts:
+        found = Terms.of(tokens, self.kind)
+        return Counts.of(found.texts, self._numbering.find(found.keys))
+
+
+class _Census:
+    """A vocabulary that is being gathered. A term is spelled out only once it is in enough rows to be kept."""
+
+    def __init__(self, kind: str, n_rows: int) -> None:
+        self.kind, self.n_rows, self.needed = kind, n_rows, 1 if n_rows < FEW_ROWS else 2
+        self.numbering, self.rows_with, self.kept = Numbering(), np.zeros(0, np.int32), dict[str, int]()
+
+    def count(self, tokens: Spelled) -> Counts:
+        found = Terms.of(tokens, self.kind)
+        numbers = self.numbering.add(found.keys)
+        if self.numbering.count > len(self.rows_with):
+            self.rows_with = np.pad(self.rows_with, (0, self.numbering.count))
+        counts, rare = Counts.of(found.texts, numbers), np.flatnonzero(self.rows_with[numbers] < self.needed)
+        np.add.at(self.rows_with, counts.terms, np.int32(1))
+        new, text = rare[self.rows_with[numbers[rare]] >= self.needed], str(tokens.characters, "utf-32-le")
+        spans = map(slice, found.starts[new].tolist(), found.stops[new].tolist())
+        self.kept.update(zip(map(text.__getitem__, spans), numbers[new].tolist(), strict=True))
+        return counts
+
+    def vocabulary(self) -> tuple[Vocabulary, np.ndarray]:
+        """The vocabulary, and the place in it of each term that `count` has numbered, or -1."""
+        terms, places = sorted(self.kept), np.full(self.numbering.count, -1, np.int32)
+        kept = np.array([self.kept[term] for term in terms], int)
+        places[kept] = np.arange(len(kept))
+        return Vocabulary(self.kind, terms, Scaler.tfidf(self.n_rows, self.rows_with[kept], True)), places
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +88,31 @@ class TextVectoriser:
     vocabularies: list[Vocabulary]
 
     @classmethod
-    def fit_transform(cls, texts: pl.Series, kinds: Sequence[str]) -> tuple["TextVectoriser", sp.csr_array]:
-        tokens, vocabularies, parts = tokenise(texts), [], []
-        for kind in kinds:
-            counts, terms = count_terms(tokens, kind)
-            rows_with_term = np.bincount(counts.indices, minlength=len(terms))
-            kept = np.flatnonzero(rows_with_term >= (1 if len(texts) < FEW_ROWS else 2))
-            kept = kept[terms.gather(kept).arg_sort().to_numpy()]
-            counts = counts[:, kept]
-            vocabularies.append(Vocabulary(kind, terms.gather(kept).to_list(), Scaler.fit(counts, "tfidf")))
-            parts.append(vocabularies[-1].scaler.transform(counts))
-        fitted = cls(vocabularies)
-        return fitted, fitted._combine(parts)
+    def fit_transform(cls, texts: Any, kinds: Sequence[str]) -> tuple["TextVectoriser", sp.csr_array]:
+        censuses = [_Census(kind, len(texts)) for kind in kinds]
+        pieces = [(len(tokens.ptr) - 1, [one.count(tokens) for one in censuses]) for tokens in tokenise(texts)]
+        vocabularies, places = zip(*(census.vocabulary() for census in censuses), strict=True)
+        fitted, vectors = cls(list(vocabularies)), []
+        while pieces:  # each piece's counts are freed as its vectors are made
+            n_rows, counts = pieces.pop()
+            vectors.append(fitted._vectors(n_rows, list(map(Counts.renumbered, counts, places))))
+        return fitted, join(vectors[::-1], axis=0)
 
-    def transform(self, texts: pl.Series) -> sp.csr_array:
-        tokens = tokenise(texts)
-        return self._combine([known.vectors(*count_terms(tokens, known.kind)) for known in self.vocabularies])
+    def transform(self, texts: Any) -> sp.csr_array:
+        vectors = [
+            self._vectors(len(tokens.ptr) - 1, [known.count(tokens) for known in self.vocabularies])
+            for tokens in tokenise(texts)
+        ]
+        return join(vectors, axis=0)
 
-    def _combine(self, parts: list[sp.csr_array]) -> sp.csr_array:
-        if len(parts) == 1:
-            return parts[0]
-        weighted = [part * WEIGHTS[known.kind] for part, known in zip(parts, self.vocabularies, strict=True)]
-        return unit_rows(join(weighted, axis=1))
+    def _vectors(self, n_rows: int, counts: list[Counts]) -> sp.csr_array:
+        parts, width = [], 0
+        for known, (texts, terms, values) in zip(self.vocabularies, counts, strict=True):
+            values = unit_length(known.scaler.weighted(values, terms), texts)
+            parts.append((texts, terms + width, values * WEIGHTS[known.kind] if len(counts) > 1 else values))
+            width += len(known.terms)
+        if len(parts) > 1:
+            texts, terms, values = map(np.concatenate, zip(*parts, strict=True))
+            order = np.argsort(texts, kind="stable")
+            terms, values = terms[order], unit_length(values, texts)[order]
+        return from_rows(np.bincount(texts, minlength=n_rows), terms, values, width)

@@ -82,7 +82,9 @@ class FeatureTransformer:
         return cls(schema, means, scaler, number_weight, categories, category_weight, text), terms
 
     def _assemble(self, features: Features, terms: sp.csr_array | None) -> sp.csr_array:
-        numbers = self.scaler.transform(_impute(features.numbers, self.means))
+        numbers = features.numbers
+        if numbers.shape[1]:
+            numbers = self.scaler.transform(_impute(numbers, self.means))
         parts = [numbers if self.number_weight == 1 else numbers * self.number_weight]
         parts += [
             one_hot(features.strings[name], values) * self.category_weight
@@ -97,6 +99,8 @@ class FeatureTransformer:
 def documents(features: Features) -> pl.Series:
     """The text columns as one text, so that a word means the same in a title and in a body."""
     columns = [features.strings[name] for name in features.schema.texts]
+    if len(columns) == 1 and not columns[0].null_count():
+        return columns[0]
     return pl.select(pl.concat_str(columns, separator="\n", ignore_nulls=True)).to_series()
 
 

@@ -10,7 +10,7 @@ from labelgrove.ingest.dataset import Features
 from labelgrove.ingest.names import match_names, shorten
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
-from labelgrove.numeric.arrays import canonical, join
+from labelgrove.numeric.arrays import canonical, join, no_columns
 
 
 def cast_features(sheet: Sheet, schema: Schema, decimal: str | None) -> Features:
@@ -39,6 +39,8 @@ def _by_position(sheet: Sheet, width: int) -> sp.csr_array:
 
 
 def _numbers(sheet: Sheet, schema: Schema, spelling: dict[str, str], decimal: str | None) -> sp.csr_array:
+    if not schema.numbers:
+        return no_columns(len(sheet))
     ready: list[str] = []
     typed: list[str] = []
     parts = []

@@ -40,7 +40,11 @@ def as_text(column: pl.Series) -> pl.Series:
         column = column.cast(pl.List(pl.String)).list.join(", ")
     elif column.dtype == pl.Duration:
         column = column.dt.to_string()
-    return column.cast(pl.String).str.strip_chars().replace("", None)
+    text = column.cast(pl.String)
+    # To look at a few cells takes less time than to start a query.
+    if len(text) <= 100 and all(cell is None or cell == cell.strip() != "" for cell in text.to_list()):
+        return text
+    return text.str.strip_chars().replace("", None)
 
 
 def as_tags(text: Cells) -> Cells:

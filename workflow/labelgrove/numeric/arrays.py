@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -84,6 +85,12 @@ def from_rows(counts: np.ndarray, columns: np.ndarray, values: np.ndarray, width
     # SciPy sorts in place, and arrays that come from Polars are read-only.
     entries = np.require(values, requirements="W"), np.require(columns, np.int32, "W")
     return sp.csr_array((*entries, pointers(counts).astype(np.int32)), shape=(len(counts), width))
+
+
+@lru_cache(4)
+def no_columns(n_rows: int) -> sp.csr_array:
+    """It is kept, since building even an empty matrix is a good part of the time that one row takes."""
+    return sp.csr_array((n_rows, 0))
 
 
 def from_pairs(

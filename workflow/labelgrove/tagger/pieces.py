@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from labelgrove.features.terms import TOKEN
+from labelgrove.features.tokens import TOKEN
 from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.categories import one_hot
 from labelgrove.ingest.dataset import Features

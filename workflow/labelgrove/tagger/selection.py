@@ -6,7 +6,6 @@ import numpy as np
 
 from labelgrove.combine.model import Model, passes, rank
 from labelgrove.errors import ModelError
-from labelgrove.numeric.arrays import owners
 
 
 class Tags(NamedTuple):
@@ -24,11 +23,7 @@ class Tags(NamedTuple):
 
 def usual_tags(model: Model, X: Any, top_k: int | None, threads: int) -> Tags:
     """Each row's best `top_k` labels, or else those that pass the model's thresholds."""
-    if top_k is None:
-        found = model.predict(X, threads)
-        rows, labels, scores = owners(found.indptr), found.indices, found.data
-    else:
-        rows, labels, scores = model.top(X, top_k, threads).flat()
+    rows, labels, scores = model.predicted(X, threads) if top_k is None else model.top(X, top_k, threads).flat()
     return Tags(rows, labels, scores, np.ones(len(rows), bool)).ordered()
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -169,9 +170,13 @@ class Tagger:
         return precise_tags(self.model, X, top_k, cutoffs, blank, threads)
 
     def _options(self, reading: dict[str, Any]) -> ReadOptions:
+        return options_from_keywords(**vars(self._usual) | reading) if reading else self._usual
+
+    @cached_property
+    def _usual(self) -> ReadOptions:
         """The training file's options, less those that say how that one file was saved."""
         unset = ["encoding", "decimal", *["separator"] * (self.options.separator in SEPARATORS)]
-        return options_from_keywords(**vars(self.options) | dict.fromkeys(unset) | reading)
+        return options_from_keywords(**vars(self.options) | dict.fromkeys(unset))
 
     def _schema(self, reading: dict[str, Any]) -> Schema:
         """New rows may have ids even if the training rows had none."""
@@ -182,6 +187,10 @@ class Tagger:
     @cached_property
     def _names(self) -> pl.Series:
         return pl.Series(self.label_names, dtype=pl.String)
+
+    @cached_property
+    def _texts(self) -> pl.Series:
+        return pl.Series(self.label_texts, dtype=pl.String)
 
     def _tags(
         self,
@@ -205,22 +214,31 @@ class Tagger:
 
     def _table(self, ids: pl.Series, tags: Tags, review: bool, because: pl.Series | None) -> pl.DataFrame:
         """One row for each id, with lists of its tags' names, scores and reasons."""
-        flat = {"row": tags.rows, "name": self._names[tags.labels], "score": tags.scores}
-        pairs = pl.DataFrame(flat, {"row": pl.Int64, "name": pl.String, "score": pl.Float64})
-        pairs, accepted = pairs.with_columns(accepted=tags.accepted), pl.col("accepted")
-        lists = {"labels": pl.col("name"), "scores": pl.col("score")}
+        given, doubtful = tags.accepted, ~tags.accepted
+        names, columns = self._names[tags.labels], {}
+        columns["labels"] = names, given
+        columns["scores"] = pl.Series(tags.scores.astype(np.float64)), given
         if self.label_texts:
-            texts = pl.Series([self.label_texts[label] for label in tags.labels.tolist()], dtype=pl.String)
-            pairs, lists["names"] = pairs.with_columns(text=texts), pl.col("text")
+            columns["names"] = (texts := self._texts[tags.labels]), given
         if review:
-            doubtful = {"review": "name"} | ({"review_names": "text"} if self.label_texts else {})
-            lists = {name: column.filter(accepted) for name, column in lists.items()}
-            lists |= {name: pl.col(column).filter(~accepted) for name, column in doubtful.items()}
+            columns["review"] = names, doubtful
+        if review and self.label_texts:
+            columns["review_names"] = texts, doubtful
         if because is not None:
-            pairs, lists["because"] = pairs.with_columns(because=because), pl.col("because")
-        everyone = pl.LazyFrame({"row": np.arange(len(ids))})
-        table = everyone.join(pairs.lazy().group_by("row").agg(**lists), "row", "left", maintain_order="left")
-        table = table.select(pl.col(*lists).fill_null([]))
-        return table.collect().insert_column(
-            0, ids.alias(f"{ids.name}_id" if ids.name in lists else ids.name)
-        )
+            columns["because"] = because, given | doubtful
+        ids = ids.alias(f"{ids.name}_id") if ids.name in columns else ids
+        lists = [
+            _lists(name, items if kept.all() else items[kept.nonzero()[0]], tags.rows[kept], len(ids))
+            for name, (items, kept) in columns.items()
+        ]
+        return pl.DataFrame([ids, *lists])
+
+
+def _lists(name: str, items: pl.Series, rows: np.ndarray, n_rows: int) -> pl.Series:
+    """A list of items for each row. `rows` ascends. For a few rows, a query would take longer to start."""
+    if n_rows <= 100:
+        ends = pairwise(np.searchsorted(rows, np.arange(n_rows + 1)).tolist())
+        return pl.Series(name, [items.slice(start, stop - start) for start, stop in ends], pl.List(items.dtype))
+    lists = pl.LazyFrame({"row": rows.astype(np.int64), name: items}).group_by("row").agg(name)
+    table = pl.LazyFrame({"row": np.arange(n_rows)}).join(lists, "row", "left", maintain_order="left")
+    return table.select(pl.col(name).fill_null([])).collect().to_series()
