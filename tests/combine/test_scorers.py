@@ -66,8 +66,8 @@ def test_independent_follows_the_plans_order_of_labels():
 def test_every_member_of_an_average_refuses_other_sizes(monkeypatch):
     monkeypatch.setattr("labelgrove.methods.auto.WORTH_KEEPING", 0)
     average = lg.AutoClassifier(keep_rows=True).fit(*split(density=0.15)[:2]).model_.scorer
-    assert len(average.members) == 5
-    for scorer in average, *average.members:
+    assert len(average.members) == 6
+    for scorer in average, *(member.scorer for member in average.members):
         scorer.check(20, 8)
         for sizes in (19, 8), (20, 9):
             with pytest.raises(ValueError, match="do not fit together"):

@@ -70,7 +70,7 @@ def test_large_data_gets_trees_and_neighbours(words, fitted, monkeypatch):
     monkeypatch.setattr(auto, "FLAT_WORK", 0)
     large = lg.AutoClassifier(keep_rows=True).fit(*words[:2])
     tried = {candidate.candidate.split()[0] for candidate in large.model_.choices.candidates}
-    assert tried == {"homer", "label", "nearest", "average:"}
+    assert tried == {"homer", "label", "nearest", "average:", "reranked:"}
     assert large.score(*words[2:]) > fitted.score(*words[2:]) - 0.03
 
 
@@ -82,7 +82,7 @@ def test_reweighting_finds_keywords_among_noise(tmp_path):
     scores = {
         candidate.candidate.split()[0]: candidate.score for candidate in model.model_.choices.candidates
     }
-    (importance,) = [m.importance for m in model.model_.scorer.members if hasattr(m, "importance")]
+    (importance,) = [m.scorer.importance for m in model.model_.scorer.members if hasattr(m.scorer, "importance")]
     assert scores["reweighted"] > 0.95
     assert sorted(np.argsort(-importance)[:3]) == [0, 1, 2]
     lg.save_model(model, tmp_path / "model.lgm")
@@ -157,7 +157,7 @@ def test_a_row_scores_the_same_alone_as_in_a_batch():
     X, Y = np.random.default_rng(0).normal(size=(150, 4)), np.eye(3)[np.arange(150) % 3]
     X[:, :3] += 2 * Y
     model = lg.AutoClassifier().fit(X, Y)
-    assert "Regression" in {type(member).__name__ for member in model.model_.scorer.members}
+    assert "Regression" in {type(member.scorer).__name__ for member in model.model_.scorer.members}
     assert np.array_equal(
         np.vstack([model.predict_proba(row[None]) for row in X[:20]]), model.predict_proba(X)[:20]
     )

@@ -66,7 +66,7 @@ def test_auto_holds_rows_only_if_allowed(tmp_path, monkeypatch, name, keep_rows)
     X, Y = DATA[name]
     lg.save_model(lg.AutoClassifier(keep_rows=keep_rows).fit(X, Y), tmp_path / "model.lgm")
     average = lg.load_model(tmp_path / "model.lgm").model_.scorer
-    members = {type(member).__name__ for member in average.members}
+    members = {type(member.scorer).__name__ for member in average.members}
     assert "Regression" in members and ("Neighbours" in members) == keep_rows
     found = closest(average.members, average.view.transform(as_features(X)))
     assert found > 0.9999 if keep_rows else found < (0.999 if name == "two rows" else 0.9)

@@ -83,10 +83,10 @@ def test_membership_writes_z_as_parquet(base, tiny):
 
 def test_imports_point_one_way_so_that_a_key_covers_all_that_its_stage_runs():
     def layer(path):
-        """A stage's module is in the layer that the stage ends in."""
+        """A stage's module is in the layer that the stage ends in. `encode` has a narrower key."""
         path = path.relative_to(PACKAGE)
         for number, (_, _, stages) in enumerate(LAYERS):
-            if path.parent.name == "stages" and path.stem in stages:
+            if path.parent.name == "stages" and path.stem.replace("encode", "shard") in stages:
                 return number
         inside = (
             n for n, (sources, *_) in enumerate(LAYERS) if any(map(path.is_relative_to, sources.split()))

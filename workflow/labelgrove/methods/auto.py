@@ -15,7 +15,8 @@ from labelgrove.stages.compare import Entry, compared
 from labelgrove.stages.steps import Cost, Steps
 
 C_VALUES = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
-HELD_OUT_ROWS = 4000  # as many of the inner folds are used as give this many rows
+# As many of the inner folds are used as give this many rows. A threshold for each label needs more of them.
+HELD_OUT_ROWS = {"global": 4000, "per_label": 20_000}
 MOST_HELD_OUT_ROWS = 30_000
 FLAT_WORK = 1e10  # labels x non-zero features, past which binary relevance gives way to trees
 KERNEL_WORK = 2e10  # rows x landmarks^2
@@ -63,7 +64,8 @@ class AutoMethod(Method):
             C = C_VALUES[place]
             if flat:
                 return Option(f"br (C={C:g})", BinaryRelevanceMethod(C=C), scaling)
-            return Option(*self._tree(C, (0, -1, 1, -2, 2, 3).index(place - middle)), scaling)
+            name, tree = self._tree(C, (0, -1, 1, -2, 2, 3).index(place - middle))
+            return Option(name, tree, scaling)
 
         # The first round finds the scaling, and the direction in which C should go.
         middle, (likeliest, *others) = C_VALUES.index(0.3 if flat else 1.0), search.views.scalings
@@ -83,7 +85,9 @@ class AutoMethod(Method):
         linears = [one for one in linears + second[: len(further)] if one.option.scaling == scaling]
         found = sorted(linears, key=lambda one: -one.score)[: 1 if flat else 2]
         found += second[len(further) :][: len(kinds)]
-        worthy = [one for one in found if one.score >= WORTH_KEEPING * _best(found).score]
+        # A model of the vectors alone errs so differently from the others that it helps even if it is weak.
+        enough = WORTH_KEEPING * _best(found).score
+        worthy = [one for one in found if one.score >= enough or one.option.method.view == "vectors"]
         return search.average(worthy, second[len(further) + len(kinds) :])
 
     def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
@@ -122,6 +126,7 @@ class AutoMethod(Method):
             ]
         return [
             (f"br (C={C:g}) on both", BinaryRelevanceMethod(C=C, view="both")),
+            (f"reweighted br (C={C:g}) on both", members.Reweighted(C=C, view="both")),
             ("network on vectors", members.Network(view="vectors", random_state=self.random_state)),
         ]
 
@@ -150,9 +155,8 @@ class _Search:
 
     def __init__(self, auto: AutoMethod, steps: Steps, rows: Rows) -> None:
         self.auto, self.steps, self.rows = auto.only("tune"), steps, rows
-        self.folds = InnerFolds(
-            max(5, rows.size.rows // MOST_HELD_OUT_ROWS), auto.random_state, HELD_OUT_ROWS, coarse=True
-        )
+        count, enough = max(5, rows.size.rows // MOST_HELD_OUT_ROWS), HELD_OUT_ROWS[auto.threshold_rule]
+        self.folds = InnerFolds(count, auto.random_state, enough, coarse=True)
         cost = Cost(rows.size.megabytes, 3 * rows.size.seconds_per_output)
         self.outputs = steps.wait(steps.run(view.views, rows.X, rows.Y, cost=cost), view.Views())
         self.views: view.Views = self.outputs["facts"]

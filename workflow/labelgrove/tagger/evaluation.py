@@ -65,7 +65,7 @@ def evaluate(
     names, counts = [names[label] for label in order], measured["label_metrics"]
     return Evaluation(
         {name: values[name] for name in shown if name in values},
-        pl.DataFrame(counts | {"label": pl.Series(names).gather(counts["label"])}),
+        pl.DataFrame({**counts, "label": pl.Series(names).gather(counts["label"])}),
         dict(sorted(unknown, key=lambda pair: -pair[1])),
         min_precision or None,
         file,

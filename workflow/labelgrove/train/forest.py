@@ -10,17 +10,16 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer
-from labelgrove.numeric.arrays import from_pairs, from_rows, unpack
+from labelgrove.numeric.arrays import from_pairs, from_rows, mostly_zero, unpack
 from labelgrove.numeric.bounds import all_below, require
 from labelgrove.numeric.compilation import compiled
 from labelgrove.numeric.products import product
 from labelgrove.numeric.threads import map_threads
 
-TREES = 150
+MOST_TREES, FEWEST_TREES, TREE_ROWS = 150, 30, 200_000  # the last is trees x rows, between those limits
 SMALLEST_LEAF = 2  # distinct rows, so that no leaf describes one training row
 MOST_CELLS = 2e7  # rows x features, since the trees are grown on a dense copy of the rows
 MOST_ENTRIES = 2e4  # for labels in the leaves of one tree; leaves grow larger to stay near it
-TRIES = 2  # a node draws a cut in this many times the square root of the number of features
 
 
 @dataclass(frozen=True)
@@ -39,19 +38,23 @@ class Forest(Scorer):
 
     @staticmethod
     def suits(X: sp.csr_array) -> bool:
-        return X.shape[0] * X.shape[1] <= MOST_CELLS
+        """Trees are slow and weak on text, whose matrix is sparse and has more features than rows."""
+        return X.shape[0] * X.shape[1] <= MOST_CELLS and not (mostly_zero(X) and X.shape[1] > X.shape[0])
 
     @classmethod
     def fit(cls, X: sp.csr_array, Y: sp.csr_array, copies: np.ndarray, seed: int, threads: int) -> "Forest":
         """Of the rows with the same number in `copies`, only the first is used."""
         distinct = np.sort(np.unique(copies, return_index=True)[1])
-        columns, Y = np.ascontiguousarray(X[distinct].toarray().T), Y[distinct]
+        X, Y = X[distinct], Y[distinct]
+        columns = np.ascontiguousarray(X.toarray().T)
+        arrays = columns, *unpack(X)[:2], *unpack(Y)[:2]
         smallest = max(SMALLEST_LEAF, int(Y.nnz / MOST_ENTRIES))
-        tries = max(1, round(TRIES * len(columns) ** 0.5))
+        tries = round(len(columns) ** 0.5)  # how many cuts a node draws
+        n_trees = min(max(TREE_ROWS // len(distinct), FEWEST_TREES), MOST_TREES)
 
         def grow(number: int) -> tuple:
             random = np.random.default_rng([seed, number])
-            left, feature, cut, leaf = _grow(columns, *unpack(Y)[:2], Y.shape[1], tries, smallest, random)
+            left, feature, cut, leaf = _grow(*arrays, Y.shape[1], tries, smallest, random)
             weights = (1 / np.bincount(leaf)[leaf]).astype(np.float32)
             return (
                 left,
@@ -60,7 +63,7 @@ class Forest(Scorer):
                 from_pairs(leaf, np.arange(len(leaf)), (len(left), len(leaf)), weights) @ Y,
             )
 
-        left, feature, cut, shares = zip(*map_threads(grow, range(TREES), threads), strict=True)
+        left, feature, cut, shares = zip(*map_threads(grow, range(n_trees), threads), strict=True)
         roots = np.cumsum([0, *map(len, left[:-1])], dtype=np.int32)
         left = tuple(np.where(own > 0, own + root, 0) for own, root in zip(left, roots, strict=True))
         return cls(
@@ -94,6 +97,8 @@ class Forest(Scorer):
 @compiled
 def _grow(
     columns: np.ndarray,
+    x_ptr: np.ndarray,
+    x_columns: np.ndarray,
     y_ptr: np.ndarray,
     y_labels: np.ndarray,
     n_labels: int,
@@ -105,47 +110,48 @@ def _grow(
     n_features, n_rows = columns.shape
     left, feature = np.zeros(2 * n_rows, np.int32), np.zeros(2 * n_rows, np.int32)
     cut, leaf = np.zeros(2 * n_rows, np.float32), np.zeros(n_rows, np.int32)
-    total, part = np.zeros(n_labels, np.int64), np.zeros(n_labels, np.int64)
-    order, buffer, n_nodes = np.arange(n_features), np.empty(n_rows, np.float32), 1
-    # A waiting node has its rows, and how many features at the start of `order` are constant in them.
-    waiting = [(0, np.arange(n_rows), 0)]
+    total, part = np.zeros(n_labels, np.int32), np.zeros(n_labels, np.int32)
+    values, side = np.empty(n_rows, np.float32), np.empty(n_rows + 1, np.uint32)
+    tried_at, n_nodes = np.full(n_features, -1), 1
+    waiting = [(0, np.arange(n_rows).astype(np.uint32))]
     while waiting:
-        node, rows, constant = waiting.pop()
-        leaf[rows], size = node, len(rows)
-        if size < 2 * smallest:
-            continue
+        node, rows = waiting.pop()
+        size = len(rows)
         squares = _count(rows, y_ptr, y_labels, total, total)[0]
-        best, values, drawn = squares / size + 1e-9, buffer[:size], constant
-        while drawn < min(constant + tries, n_features):
-            other = drawn + int(random.random() * (n_features - drawn))
-            order[drawn], order[other] = order[other], order[drawn]
-            column, drawn = order[drawn], drawn + 1
-            low, high = np.float32(np.inf), np.float32(-np.inf)
-            for i in range(size):
-                values[i] = columns[column, rows[i]]
-                low, high = min(low, values[i]), max(high, values[i])
-            if low == high:
-                order[drawn - 1], order[constant] = order[constant], column
-                constant += 1
+        best = squares / size + 1e-9
+        for _ in range(tries if size >= 2 * smallest else 0):
+            # The feature is that of one of the node's values, so in sparse rows it is seldom all zero.
+            row = rows[int(random.random() * size)]
+            if x_ptr[row] == x_ptr[row + 1]:
                 continue
-            at = np.float32(low + random.random() * (high - low))
-            below = 0
-            for value in values:
-                below += value <= at
+            column = x_columns[x_ptr[row] + int(random.random() * (x_ptr[row + 1] - x_ptr[row]))]
+            if tried_at[column] == node:
+                continue
+            tried_at[column], low, high = node, columns[column, row], columns[column, row]
+            for i in range(size):
+                values[i] = value = columns[column, rows[i]]
+                low, high = min(low, value), max(high, value)
+            at, below = np.float32(low + random.random() * (high - low)), 0
+            for i in range(size):
+                below += values[i] <= at
             if smallest <= below <= size - smallest:
                 # The counts of the smaller side give those of the other.
-                side = rows[(values <= at) == (2 * below <= size)]
-                own, shared = _count(side, y_ptr, y_labels, part, total)
-                _clear(side, y_ptr, y_labels, part)
-                purity = own / len(side) + (squares - 2 * shared + own) / (size - len(side))
+                count = 0
+                for i in range(size):
+                    side[count] = rows[i]
+                    count += (values[i] <= at) == (2 * below <= size)
+                own, shared = _count(side[:count], y_ptr, y_labels, part, total)
+                part[:] = 0
+                purity = own / count + (squares - 2 * shared + own) / (size - count)
                 if purity > best:
                     best, left[node], feature[node], cut[node] = purity, n_nodes, column, at
-        _clear(rows, y_ptr, y_labels, total)
+        total[:] = 0
         if left[node]:
             goes_left = columns[feature[node]][rows] <= cut[node]
-            waiting.append((n_nodes, rows[goes_left], constant))
-            waiting.append((n_nodes + 1, rows[~goes_left], constant))
+            waiting += [(n_nodes, rows[goes_left]), (n_nodes + 1, rows[~goes_left])]
             n_nodes += 2
+        else:
+            leaf[rows] = node
     return left[:n_nodes].copy(), feature[:n_nodes].copy(), cut[:n_nodes].copy(), leaf
 
 
@@ -156,17 +162,11 @@ def _count(
     """Count the rows' labels into `counts`, which starts at zero. Return counts·counts and counts·others."""
     squares = shared = 0
     for row in rows:
-        for label in y_labels[y_ptr[row] : y_ptr[row + 1]]:
+        for at in range(y_ptr[row], y_ptr[row + 1]):
+            label = y_labels[at]
             squares, shared = squares + 2 * counts[label] + 1, shared + others[label]
             counts[label] += 1
     return squares, shared
-
-
-@compiled
-def _clear(rows: np.ndarray, y_ptr: np.ndarray, y_labels: np.ndarray, counts: np.ndarray) -> None:
-    for row in rows:
-        for label in y_labels[y_ptr[row] : y_ptr[row + 1]]:
-            counts[label] = 0
 
 
 @compiled
