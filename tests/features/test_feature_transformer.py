@@ -6,7 +6,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from labelgrove.features import terms
+from labelgrove.features import tokens
 from labelgrove.features.text import WEIGHTS, TextVectoriser
 from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.read import read_dataset
@@ -32,7 +32,7 @@ def features(tmp_path):
 
 @pytest.mark.parametrize("kinds", [["words"], ["pairs"], ["characters"], list(REFERENCE)])
 def test_text_equals_scikit_learn(monkeypatch, kinds):
-    monkeypatch.setattr(terms, "SLICE_ROWS", 500)
+    monkeypatch.setattr(tokens, "_CHARACTERS_AT_ONCE", 5000)
     rng = np.random.default_rng(0)
     words = np.array(["".join(rng.choice(list("abcéßЖZ1"), rng.integers(1, 7))) for _ in range(900)])
     texts = [

@@ -82,7 +82,9 @@ def test_reweighting_finds_keywords_among_noise(tmp_path):
     scores = {
         candidate.candidate.split()[0]: candidate.score for candidate in model.model_.choices.candidates
     }
-    (importance,) = [m.scorer.importance for m in model.model_.scorer.members if hasattr(m.scorer, "importance")]
+    (importance,) = [
+        m.scorer.importance for m in model.model_.scorer.members if hasattr(m.scorer, "importance")
+    ]
     assert scores["reweighted"] > 0.95
     assert sorted(np.argsort(-importance)[:3]) == [0, 1, 2]
     lg.save_model(model, tmp_path / "model.lgm")

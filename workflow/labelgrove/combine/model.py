@@ -64,7 +64,9 @@ class Model:
             found = self._decide(chunk)
             return Scores(found.rows + (rows.start or 0), found.columns, self.calibrated(found.values))
 
-        return Scores.join(by_chunk(self.scorer, decide, self._read(X), threads) or [Ranking.empty(0, 1).flat()])
+        return Scores.join(
+            by_chunk(self.scorer, decide, self._read(X), threads) or [Ranking.empty(0, 1).flat()]
+        )
 
     def scores(self, X: sp.csr_array, depth: int, threads: int = 1) -> sp.csr_array:
         """rows x labels, with the scores or probabilities of each row's best `depth` labels."""

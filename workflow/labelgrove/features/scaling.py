@@ -88,7 +88,7 @@ class Scaler:
 
 
 def unit_length(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """A sparse matrix's values, none of them zero, as float32 with each of their `rows` scaled to length 1."""
+    """A matrix's non-zero values, as float32 with each of their `rows` scaled to length 1."""
     lengths = np.sqrt(np.bincount(rows, np.square(values, dtype=np.float64)))
     return (values / lengths[rows]).astype(np.float32)
 

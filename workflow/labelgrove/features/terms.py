@@ -28,7 +28,7 @@ class Terms(NamedTuple):
 
 
 class Numbering:
-    """A hash table that numbers terms as they come. With 64 bits, no two terms have the same hash in practice."""
+    """A hash table that numbers terms as they come. In practice, no two share a 64-bit hash."""
 
     def __init__(self, terms: Sequence[str] = ()) -> None:
         ptr, characters = Spelled.of(terms)
@@ -51,7 +51,7 @@ class Numbering:
 
 @compiled
 def _find(ptr: np.ndarray, characters: np.ndarray, kind: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A run may include the spaces around its token. A token that is too short for one is a run as a whole."""
+    """A run may include the spaces around its token. A token that is too short is one run."""
     spaces, found = np.empty(len(characters), np.int64), np.empty((3, len(characters)), np.int64)
     count = 0
     for text in range(len(ptr) - 1):

@@ -57,7 +57,7 @@ class Vocabulary:
 
 
 class _Census:
-    """A vocabulary that is being gathered. A term is spelled out only once it is in enough rows to be kept."""
+    """A vocabulary that is being gathered. A term is spelled out only once enough rows have it."""
 
     def __init__(self, kind: str, n_rows: int) -> None:
         self.kind, self.n_rows, self.needed = kind, n_rows, 1 if n_rows < FEW_ROWS else 2
@@ -70,7 +70,10 @@ class _Census:
             self.rows_with = np.pad(self.rows_with, (0, self.numbering.count))
         counts, rare = Counts.of(found.texts, numbers), np.flatnonzero(self.rows_with[numbers] < self.needed)
         np.add.at(self.rows_with, counts.terms, np.int32(1))
-        new, text = rare[self.rows_with[numbers[rare]] >= self.needed], str(tokens.characters, "utf-32-le")
+        new, text = (
+            rare[self.rows_with[numbers[rare]] >= self.needed],
+            str(tokens.characters.data, "utf-32-le"),
+        )
         spans = map(slice, found.starts[new].tolist(), found.stops[new].tolist())
         self.kept.update(zip(map(text.__getitem__, spans), numbers[new].tolist(), strict=True))
         return counts
@@ -90,7 +93,9 @@ class TextVectoriser:
     @classmethod
     def fit_transform(cls, texts: Any, kinds: Sequence[str]) -> tuple["TextVectoriser", sp.csr_array]:
         censuses = [_Census(kind, len(texts)) for kind in kinds]
-        pieces = [(len(tokens.ptr) - 1, [one.count(tokens) for one in censuses]) for tokens in tokenise(texts)]
+        pieces = [
+            (len(tokens.ptr) - 1, [one.count(tokens) for one in censuses]) for tokens in tokenise(texts)
+        ]
         vocabularies, places = zip(*(census.vocabulary() for census in censuses), strict=True)
         fitted, vectors = cls(list(vocabularies)), []
         while pieces:  # each piece's counts are freed as its vectors are made

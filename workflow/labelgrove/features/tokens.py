@@ -37,7 +37,7 @@ class Spelled(NamedTuple):
 
 
 class ByCharacter:
-    """A positive number for each character, which `describe` is asked for when the character is first seen."""
+    """A positive number for each character, which `describe` gives when the character is first seen."""
 
     def __init__(self, describe: Callable[[list[str]], Any]) -> None:
         self._describe, self._table = describe, np.zeros(sys.maxunicode + 1, np.uint32)
@@ -60,7 +60,7 @@ def tokenise(texts: Any) -> Iterator[Spelled]:
 
     There is always a piece, if only an empty one.
     """
-    piece, size = [], 0
+    piece, size = list[str](), 0
     for start in range(0, len(texts), _ROWS_AT_ONCE):
         for text in texts[start : start + _ROWS_AT_ONCE] if len(texts) > _ROWS_AT_ONCE else texts:
             if size > _CHARACTERS_AT_ONCE:
@@ -82,7 +82,7 @@ def _separate(ptr: np.ndarray, characters: np.ndarray, roles: np.ndarray) -> tup
     for text in range(len(ptr) - 1):
         before = _BETWEEN
         for at in range(ptr[text], ptr[text + 1]):
-            # Both are always written, and kept by moving `end`, since a branch here would often be mispredicted.
+            # Both are always written, and kept by moving `end`, since a branch would often be mispredicted.
             role, result[end] = roles[at], SPACE
             end += (role == _TOKEN) | ((role == _LETTER) & (before != _LETTER))
             result[end], before = characters[at], role

@@ -34,7 +34,7 @@ from labelgrove.storage.packing import digest, pack
 # What the fitting stages import inside their functions. It is loaded first, so that it is not timed.
 _NUMERICAL = (
     "methods.registry methods.br methods.lp methods.frakel methods.homer combine.average train.kernel_ridge "
-    "combine.mentions combine.directions train.forest "
+    "combine.mentions combine.directions train.forest features.text "
     "split.inner tune.combining tune.leave_one_out tune.thresholds tune.calibration "
     "evaluate.predictions evaluate.metrics"
 )

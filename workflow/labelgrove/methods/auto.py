@@ -80,7 +80,7 @@ class AutoMethod(Method):
         kinds = [*self._other_kinds(size, search.views, flat, C), *self._on_vectors(size, flat, C)]
         readers = [("label texts", members.Mentions()), ("label vectors", members.LabelVectors())]
         readers = readers[: bool(size.described) * (1 + bool(size.dimensions))]
-        second = search.round(further + [Option(*named, scaling) for named in kinds + readers])
+        second = search.round(further + [Option(name, method, scaling) for name, method in kinds + readers])
 
         linears = [one for one in linears + second[: len(further)] if one.option.scaling == scaling]
         found = sorted(linears, key=lambda one: -one.score)[: 1 if flat else 2]

@@ -106,18 +106,25 @@ def _distances(
 ) -> np.ndarray:
     """The squared distance of each point to each cluster's mean. The means are never stored whole."""
     result, own_square = np.zeros((len(cluster), k)), np.zeros(len(cluster))
-    total, total_square = np.zeros(k), np.zeros(k)
+    total, total_square, present = np.zeros(k), np.zeros(k), np.empty(k + 1, np.uint32)
     for column in range(len(ptr) - 1):
-        entries = range(ptr[column], ptr[column + 1])
+        entries, count = range(ptr[column], ptr[column + 1]), 0
         for p in entries:
             own_square[point[p]] += np.float64(value[p]) ** 2
             if cluster[point[p]] >= 0:
                 total[cluster[point[p]]] += value[p]
+        for j in range(k):
+            present[count] = j
+            count += total[j] != 0
         for p in entries:
             i, x = point[p], value[p]
-            for j in range(k):
-                result[i, j] += x * total[j]
-        for j in range(k):
+            if 4 * count < k:  # few clusters have this column, as with most words
+                for at in range(count):
+                    result[i, present[at]] += x * total[present[at]]
+            else:
+                for j in range(k):
+                    result[i, j] += x * total[j]
+        for j in present[:count]:
             total_square[j] += total[j] * total[j]
             total[j] = 0
 
@@ -125,8 +132,10 @@ def _distances(
     for j in cluster:
         if j >= 0:
             size[j] += 1
+    divisor = np.empty(k)
     for j in range(k):
-        divisor = max(np.sqrt(total_square[j]) if cosine else size[j], 1e-12)
-        for i in range(len(cluster)):
-            result[i, j] = own_square[i] - 2 * result[i, j] / divisor + total_square[j] / divisor**2
+        divisor[j] = max(np.sqrt(total_square[j]) if cosine else size[j], 1e-12)
+    for i in range(len(cluster)):
+        for j in range(k):
+            result[i, j] = own_square[i] - 2 * result[i, j] / divisor[j] + total_square[j] / divisor[j] ** 2
     return result

@@ -23,7 +23,9 @@ class Tags(NamedTuple):
 
 def usual_tags(model: Model, X: Any, top_k: int | None, threads: int) -> Tags:
     """Each row's best `top_k` labels, or else those that pass the model's thresholds."""
-    rows, labels, scores = model.predicted(X, threads) if top_k is None else model.top(X, top_k, threads).flat()
+    rows, labels, scores = (
+        model.predicted(X, threads) if top_k is None else model.top(X, top_k, threads).flat()
+    )
     return Tags(rows, labels, scores, np.ones(len(rows), bool)).ordered()
 
 

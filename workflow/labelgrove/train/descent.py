@@ -8,7 +8,8 @@ pull towards a centre, which then moves to the new weights. The pull on feature 
 `stiffness / slack[j]` in place of 1: `slack` comes from the column's norm, and each problem adapts its own
 `stiffness`. Columns are multiplied by sqrt(slack) beforehand, which keeps the inner loop plain.
 
-A problem stops when its own duality gap proves it within TOLERANCE of the optimum.
+A problem stops when its own duality gap proves it within TOLERANCE of the optimum. A `rough` one, whose
+weights are to be pruned, stops when an estimate of that gap is within ROUGH_TOLERANCE.
 """
 
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ from labelgrove.numeric.arrays import unpack
 from labelgrove.numeric.compilation import compiled
 from labelgrove.numeric.lanes import any_nonzero, copysign, fma, load, store, where_above, zeros
 
-TOLERANCE = 0.009
+TOLERANCE, ROUGH_TOLERANCE = 0.009, 0.05
 MAX_EPOCHS = 400
 NARROW, WIDE = 8, 32
 _RUN = 8  # rows are shuffled once, and after that in runs, which keeps the reads sequential
@@ -45,19 +46,21 @@ def make_design(X: sp.csr_array, rows: np.ndarray, C: float) -> Design:
 
 
 def descend(
-    design: Design, ptr: np.ndarray, positives: np.ndarray, C: float, logistic: bool
+    design: Design, ptr: np.ndarray, positives: np.ndarray, C: float, logistic: bool, rough: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (columns x lanes) of up to WIDE problems, and which problems are not proved solved."""
     n_problems, n_columns = len(ptr) - 1, len(design.slack)
     width = NARROW if n_problems <= NARROW else WIDE
-    dual, weights, centre, result = (
-        _aligned_zeros(height, width) for height in (len(design.position), n_columns, n_columns, n_columns)
-    )
+    n_rows, constant = len(design.position), design.slack[-1]
+    dual, weights, centre = (_aligned_zeros(height, width) for height in (n_rows, n_columns, n_columns))
+    # The bias starts near the targets' mean, where a rare label's ends (Schultheis and Babbar, 2022).
+    centre[-1, :n_problems] = 0.9 * (2 * np.diff(ptr) / max(n_rows, 1) - 1) / np.sqrt(constant)
+    weights[-1] = centre[-1] * (1 - constant)
     _mark_positives(dual, design.position, ptr, positives)
     unsolved = np.zeros((1, width), np.float32)
     unsolved[0, :n_problems] = 1
-    _descend(*design[:5], dual, weights, centre, result, unsolved, C, logistic, (0,) * width)
-    return result, np.flatnonzero(unsolved)
+    _descend(*design[:5], dual, weights, centre, unsolved, C, logistic, rough, (0,) * width)
+    return weights, np.flatnonzero(unsolved)
 
 
 def _aligned_zeros(height: int, width: int) -> np.ndarray:
@@ -107,7 +110,7 @@ def _make_design(
     slack, scale = np.empty(constant + 1, np.float32), np.empty(constant + 1, np.float32)
     for j in range(constant + 1):
         curvature = 2 * C * squares[j]
-        slack[j] = 1 / (1 + 0.2 * np.sqrt(curvature) + 0.001 * curvature)
+        slack[j] = 1 / (1 + 0.12 * np.sqrt(curvature) + 0.001 * curvature)
         scale[j] = np.sqrt(slack[j])
     for j in range(constant):
         typical[j], mean[j] = np.sqrt(squares[j] / typical[j]), mean[j] / len(rows)
@@ -184,15 +187,16 @@ def _descend(
     dual: np.ndarray,
     weights: np.ndarray,
     centre: np.ndarray,
-    result: np.ndarray,
     unsolved: np.ndarray,
     C: float,
     logistic: bool,
+    rough: bool,
     width: tuple[int, ...],
 ) -> None:
     zero = zeros(width)
     n_rows, runs, state = len(row_norms), np.arange((len(row_norms) + _RUN - 1) // _RUN), 1
     curvature = np.float32(C / 4 if logistic else 2 * C)
+    tolerance = ROUGH_TOLERANCE if rough else TOLERANCE
     stiffness, running = zero + 1.0, load(unsolved, 0, zero)
 
     for epoch in range(MAX_EPOCHS):
@@ -221,23 +225,19 @@ def _descend(
             pull_gap = fma(pull * pull, 0.5 / slack[j], pull_gap)
 
         # The weights changed while these sums were taken. If the gap looks small, measure it exactly.
-        due = epoch >= 4 and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
-        hopeful = where_above(TOLERANCE * (loss + penalty), fma(gap, 0.3, pull_gap), running, 0.0)
-        if due and any_nonzero(hopeful):
+        due = epoch >= 2 + (not rough) and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
+        solved = where_above(tolerance * (loss + penalty), fma(gap, 0.3, pull_gap), running * due, 0.0)
+        if any_nonzero(solved) and not rough:
             loss, true_gap = zero, pull_gap
             for i in range(n_rows):
                 score, signed = _dot(columns, values, ptr[i], ptr[i + 1], weights, zero), load(dual, i, zero)
                 margin = zero - copysign(1.0, signed) * score
                 row_loss, row_gap, _ = _row_terms(margin, copysign(signed, 1.0), C, logistic)
                 loss, true_gap = loss + row_loss, true_gap + row_gap
-            solved = where_above(TOLERANCE * (loss + penalty), true_gap, hopeful, 0.0)
-            if any_nonzero(solved):
-                for j in range(len(slack)):
-                    weight = load(weights, j, zero) * np.sqrt(slack[j])
-                    store(result, j, where_above(solved, 0.0, weight, load(result, j, zero)))
-                running = running - solved
-                if not any_nonzero(running):
-                    break
+            solved = where_above(tolerance * (loss + penalty), true_gap, solved, 0.0)
+        running = running - solved
+        if not any_nonzero(running):
+            break
 
         # Adapt the stiffness to balance the rows' gap with the pull's. Move the centre just past the weights.
         adapted = stiffness * where_above(gap, 2.0 * pull_gap, 1.3, 1 / 1.3) if epoch else stiffness
@@ -246,8 +246,14 @@ def _descend(
         for j in range(len(slack)):
             weight, old = load(weights, j, zero), load(centre, j, zero)
             from_rows = stiffness * weight - (stiffness - slack[j]) * old
-            moved = where_above(running, 0.0, fma(weight - old, 0.15, weight), old)
+            moved = where_above(running, 0.0, fma(weight - old, 0.15 * (epoch > 2), weight), old)
             store(centre, j, moved)
-            store(weights, j, fma(adapted - slack[j], moved, from_rows) * step)
+            store(
+                weights,
+                j,
+                where_above(running, 0.0, fma(adapted - slack[j], moved, from_rows) * step, weight),
+            )
         stiffness = adapted
+    for j in range(len(slack)):
+        store(weights, j, load(weights, j, zero) * np.sqrt(slack[j]))
     store(unsolved, 0, running)

@@ -49,7 +49,8 @@ class Forest(Scorer):
         columns = np.ascontiguousarray(X.toarray().T)
         arrays = columns, *unpack(X)[:2], *unpack(Y)[:2]
         smallest = max(SMALLEST_LEAF, int(Y.nnz / MOST_ENTRIES))
-        tries = round(len(columns) ** 0.5)  # how many cuts a node draws
+        # A node draws this many cuts. In sparse rows more of them cost time and gain nothing.
+        tries = 2 + round(len(columns) ** 0.5 * (1 if mostly_zero(X) else 2))
         n_trees = min(max(TREE_ROWS // len(distinct), FEWEST_TREES), MOST_TREES)
 
         def grow(number: int) -> tuple:

@@ -12,18 +12,25 @@ from labelgrove.train.descent import NARROW, WIDE, descend, make_design
 from labelgrove.train.targets import Problems
 from labelgrove.train.weights import Vectors, Weights
 
+PRUNE = 0.008
+
 
 def fit_linear(
-    X: sp.csr_array, units: Sequence[Problems], C: float, logistic: bool, prune: float, threads: int
+    X: sp.csr_array, units: Sequence[Problems], C: float, logistic: bool, prune: float | None, threads: int
 ) -> list[Weights]:
-    """Weights that add less than `prune` to a margin, at their feature's typical value, are dropped."""
+    """Weights that add less than `prune` to a margin, at their feature's typical value, are dropped.
+
+    None stands for the default of a large model, which is pruned so much that a rough solution will do.
+    """
+    prune, rough = PRUNE if prune is None else prune, prune is None
     design = make_design(X, units[0].rows, C)
     problems, chosen, signs = _distinct(units)
     per_margin = np.ldexp(1.0, -np.frexp(design.typical)[1])
 
     def solve(block: list[np.ndarray]) -> Vectors:
         positives = np.concatenate([np.empty(0, np.int32), *block])
-        weights, unsolved = descend(design, pointers([len(rows) for rows in block]), positives, C, logistic)
+        ptr = pointers([len(rows) for rows in block])
+        weights, unsolved = descend(design, ptr, positives, C, logistic, rough)
         for lane in unsolved:
             from labelgrove.train.newton import newton
 

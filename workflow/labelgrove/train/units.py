@@ -18,7 +18,6 @@ from labelgrove.train.linear import fit_linear
 from labelgrove.train.targets import Problems, Targets
 from labelgrove.train.weights import Weights
 
-PRUNE = 0.008
 SVM_SHARPNESS = 4.0
 
 
@@ -111,7 +110,7 @@ def _fitter(
         bayes = NaiveBayes(X)
         return lambda units, threads: map_threads(lambda unit: bayes.fit(unit, powerset), units, threads)
     large = X.shape[1] * targets.model_size > PRUNE_FROM
-    prune = PRUNE * large if learner.prune is None else learner.prune
+    prune = 0.0 if learner.prune is None and not large else learner.prune
     return lambda units, threads: fit_linear(
         X, units, float(learner.C), learner.kind == "logistic", prune, threads
     )

@@ -112,21 +112,35 @@ def with_squares(X: sp.csr_array) -> sp.csr_array:
 
 @compiled
 def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, ...]:
-    sizes, bias = np.zeros(count, np.int32), weights[-1, :count].copy()
+    width = weights.shape[1]
+    lost, sizes, totals = (
+        np.zeros(width, np.float32),
+        np.zeros(width, np.int32),
+        np.empty(len(smallest), np.int32),
+    )
     for column in range(len(smallest)):
-        for lane in range(count):
-            kept = abs(weights[column, lane]) > smallest[column]
-            sizes[lane] += kept
-            bias[lane] += 0 if kept else weights[column, lane] * mean[column]
-    ptr = np.zeros(count + 2, np.int64)
+        total, least, usual = np.int32(0), np.float32(smallest[column]), np.float32(mean[column])
+        for lane in range(width):
+            kept = np.int32(abs(weights[column, lane]) > least)
+            total, sizes[lane] = np.int32(total + kept), sizes[lane] + kept
+            lost[lane] += np.float32(weights[column, lane]) * usual * np.float32(1 - kept)
+        totals[column] = total
+    ptr, lanes = np.zeros(count + 2, np.int64), np.empty(count + 1, np.uint32)
     for lane in range(count):
         ptr[lane + 2] = ptr[lane + 1] + sizes[lane]
     columns, values = np.empty(ptr[-1], np.uint32), np.empty(ptr[-1], weights.dtype)
     for column in range(len(smallest)):
-        for lane in range(count):
-            if abs(weights[column, lane]) > smallest[column]:
-                columns[ptr[lane + 1]], values[ptr[lane + 1]] = column, weights[column, lane]
-                ptr[lane + 1] += 1
+        # Listing the lanes first avoids a branch that would often be mispredicted.
+        found, least = np.uint64(0), np.float32(smallest[column])
+        for lane in range(count if totals[column] else 0):
+            lanes[found] = lane
+            found += np.uint64(abs(weights[column, lane]) > least)
+        for i in range(found):
+            at = ptr[lanes[i] + 1]
+            columns[at], values[at], ptr[lanes[i] + 1] = column, weights[column, lanes[i]], at + 1
+    bias = weights[-1, :count].copy()
+    for lane in range(count):
+        bias[lane] += lost[lane]
     return ptr[:-1], columns, values, bias
 
 
