@@ -14,7 +14,7 @@ methods:
   - {name: br, method: br}
   - {name: lp, method: lp}
   - {name: rakel, method: rakel, labelset_size: 3}
-  - {name: frakel, method: frakel, labelset_size: 3, alpha: 0.1, beta: cv}
+  - {name: frakel, method: frakel, labelset_size: 3, alpha: 0.1, beta: auto}
   - {name: homer, method: homer}
   # Let each fold choose a parameter, or bring an estimator of your own:
   # - {name: tuned, method: br, tune: {C: [0.1, 1, 10]}}

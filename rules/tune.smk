@@ -55,6 +55,7 @@ rule tune:
         scores=read(rules.compare.output),
         members=read(rules.membership.output),
         units=read(rules.train.output),
+        router=read(rules.route.output),
     output:
         choices=directory(".labelgrove/tune/{key}"),
     log:

@@ -163,7 +163,7 @@ class FastRAkEL(MultiLabelClassifier, FastRAkELMethod):
     """RAkEL whose members learn only from the rows that have one of their labels.
 
     A `router`, by default ridge regression with the penalty `alpha`, selects the members that score at
-    least `beta` for a row; "cv" chooses beta by cross-validation. Other parameters as in RAkEL.
+    least `beta` for a row; "auto" and "cv" choose beta on held-out rows. Other parameters as in RAkEL.
     """
 
 

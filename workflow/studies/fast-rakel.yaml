@@ -30,15 +30,15 @@ features: none
 evaluation: {folds: 5, repeats: 1, seed: 0, repeated_rows: apart}  # plain folds, as in the paper
 
 methods:
-  # Tables III to VIII. The defaults are the paper's: K = 3, M = 2L, alpha = 0.1, beta by five inner folds.
+  # Tables III to VIII. The defaults are the paper's: K = 3, M = 2L, alpha = 0.1. `cv` is its five inner folds.
   - {name: LP, method: lp}
   - {name: RAkEL, method: rakel}
-  - {name: fRAkEL, method: frakel, router: ridge}
+  - {name: fRAkEL, method: frakel, router: ridge, beta: cv}
   # Figures 2 to 4. enron has L = 53 labels.
   - {name: RAkEL-K, method: rakel, datasets: [enron], sweep: &K {labelset_size: [2, 3, 4, 5, 6, 8, 10]}}
-  - {name: fRAkEL-K, method: frakel, router: ridge, datasets: [enron], sweep: *K}
+  - {name: fRAkEL-K, method: frakel, router: ridge, beta: cv, datasets: [enron], sweep: *K}
   - {name: RAkEL-M, method: rakel, datasets: [enron], sweep: &M {n_models: [27, 53, 106, 159, 212, 265]}}
-  - {name: fRAkEL-M, method: frakel, router: ridge, datasets: [enron], sweep: *M}
+  - {name: fRAkEL-M, method: frakel, router: ridge, beta: cv, datasets: [enron], sweep: *M}
 
 report:
   title: Fast RAkEL, reproduced

@@ -57,7 +57,7 @@ def route(method: FastRAkELMethod, rows: Rows, plan: Plan, Z: sp.csr_array, thre
 
 
 def assemble(method: FastRAkELMethod, plan: Plan, f: Units, router: Router) -> "Voting":
-    beta = UNTUNED_BETA if method.beta == "cv" else method.beta
+    beta = UNTUNED_BETA if isinstance(method.beta, str) else method.beta
     return Voting(plan, f, method.votes == "confidence", router, beta, method.vote_over == "selected")
 
 

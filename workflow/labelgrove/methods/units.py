@@ -28,8 +28,8 @@ class UnitMethod(ThresholdMethod):
     def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
         return self._unit_steps(steps, rows)[0]
 
-    def _unit_steps(self, steps: Steps, rows: Rows) -> tuple[Any, Any]:
-        """The scorer, and the table of the examples that its units learned from."""
+    def _unit_steps(self, steps: Steps, rows: Rows) -> tuple[Any, Outputs]:
+        """The scorer, and the membership tables that its units learned from."""
         size, learner = rows.size, self.base_learner
         light = Cost(size.megabytes, size.seconds / 10)
         planned = steps.run(plan.plan, self.only(), rows, cost=light)["plan"]
@@ -53,7 +53,7 @@ class UnitMethod(ThresholdMethod):
             )
             units.append(trained["units"])
         scorer = steps.later(self.only("score").assemble, members["plan"], units, router)
-        return scorer, members[f"{self.examples}.parquet"]
+        return scorer, members
 
     def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
         """Most methods ask all their units, and have no router."""
@@ -110,8 +110,18 @@ class FastRAkELMethod(RAkELMethod):
     router: Any = used_by("route", "auto")
     router_params: dict[str, Any] | None = used_by("route", None)
     alpha: Positive = used_by("route", 0.1)
-    beta: Annotated[float, Interval(ge=0, le=1)] | Literal["cv"] = used_by("score", "cv")
+    beta: Annotated[float, Interval(ge=0, le=1)] | Literal["auto", "cv"] = used_by("score", "auto")
     vote_over: Literal["all", "selected"] = used_by("score", "all")
+
+    def model_steps(self, steps: Steps, rows: Rows) -> Any:
+        """`beta: auto` fits no member twice. If inner folds are fitted anyway, it is chosen on those."""
+        if self.beta != "auto" or self.tunes_on_rankings or rows.size.rows < 2:
+            return super().model_steps(steps, rows)
+        rows, folds = self.read(rows, steps), replace(self.folds, enough_rows=250)
+        scorer, members = self._unit_steps(steps, rows)
+        arguments = self.only("route", "score", "tune"), scorer, rows, members["z_matrix.parquet"], folds
+        tuned = steps.run(tune.beta, *arguments, cost=self.cost(rows.size))
+        return steps.later(tune.finish, self.only("tune"), scorer, tuned["choices"], rows.size)
 
     def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
         if self.router == "ridge":
@@ -121,7 +131,7 @@ class FastRAkELMethod(RAkELMethod):
 
     @property
     def tunes_scorer(self) -> bool:
-        return self.beta == "cv"
+        return isinstance(self.beta, str)
 
     def tune_scorer(self, inner: Any, threads: int) -> Any:
         from labelgrove.tune.beta import choose_beta
@@ -164,8 +174,8 @@ class HOMERMethod(UnitMethod):
         if self.threshold != "auto" or self.calibrate or not svms or rows.size.ruled or rows.size.rows < 2:
             return super().model_steps(steps, rows)
         rows = self.read(rows, steps)
-        scorer, examples = self._unit_steps(steps, rows)
-        cost = Cost(rows.size.megabytes, rows.size.seconds / 10)
+        scorer, members = self._unit_steps(steps, rows)
+        examples, cost = members["meta_examples.parquet"], Cost(rows.size.megabytes, rows.size.seconds / 10)
         tuned = steps.run(tune.left_out, self.only("train", "tune"), scorer, rows, examples, cost=cost)
         return steps.later(tune.finish, self.only("tune"), scorer, tuned["choices"], rows.size)
 

@@ -122,12 +122,12 @@ def unpack(X: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def pointers(lengths: Any) -> np.ndarray:
     """For lists laid end to end: list i runs from pointers[i] to pointers[i + 1]."""
     result = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=result[1:])
+    np.add.accumulate(np.asarray(lengths, np.int64), out=result[1:])
     return result
 
 
 def join_pointers(parts: Sequence[np.ndarray]) -> np.ndarray:
-    return pointers(np.concatenate([np.diff(part) for part in parts]))
+    return pointers(np.concatenate([part[1:] - part[:-1] for part in parts]))
 
 
 def owners(pointers: np.ndarray) -> np.ndarray:

@@ -9,6 +9,8 @@ from labelgrove.stages.steps import Context, Outputs
 if TYPE_CHECKING:
     from labelgrove.stages.candidate import HeldOut
 
+_TAGS_FOR_BETA = 5000  # of the held-out rows, only as many are scored as have about this many tags
+
 
 def thresholds(context: Context, method: Any, held_out: "HeldOut") -> Outputs:
     from labelgrove.combine.model import Choices
@@ -40,6 +42,22 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
     copies = np.bincount(groups)[groups]
     ranking, Y = rank_left_out(tree, float(method.C), rows.X, rows.Y, slot_rows, copies, context.threads)
     return {"choices": Choices(thresholds=thresholds_for(method, ranking, Y))}
+
+
+def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, folds: Any) -> Outputs:
+    """Fast RAkEL's beta, from the trained members and a router that has not seen the rows that it routes.
+
+    The members have seen some of those rows. That flatters every beta about alike, so the best one stays.
+    """
+    from labelgrove.membership.joins import read_z
+    from labelgrove.split.inner import inner_splits
+
+    Z, inner = read_z(z_matrix, (rows.size.rows, voting.plan.n_units)), []
+    for kept, held in inner_splits(rows, folds.count, folds.seed, folds.enough_rows):
+        router = method.algorithm.route(method, rows.take(kept), voting.plan, Z[kept], context.threads)
+        held = held[:: 1 + len(held) * rows.Y.nnz // (rows.size.rows * _TAGS_FOR_BETA)]
+        inner.append((replace(voting, router=router), rows.X[held], rows.Y[held]))
+    return {"choices": method.tune_scorer(inner, context.threads)}
 
 
 def average(

@@ -49,24 +49,23 @@ def descend(
     design: Design, ptr: np.ndarray, positives: np.ndarray, C: float, logistic: bool, rough: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (columns x lanes) of up to WIDE problems, and which problems are not proved solved."""
-    n_problems, n_columns = len(ptr) - 1, len(design.slack)
-    width = NARROW if n_problems <= NARROW else WIDE
-    n_rows, constant = len(design.position), design.slack[-1]
-    dual, weights, centre = (_aligned_zeros(height, width) for height in (n_rows, n_columns, n_columns))
-    # The bias starts near the targets' mean, where a rare label's ends (Schultheis and Babbar, 2022).
-    centre[-1, :n_problems] = 0.9 * (2 * np.diff(ptr) / max(n_rows, 1) - 1) / np.sqrt(constant)
-    weights[-1] = centre[-1] * (1 - constant)
-    _mark_positives(dual, design.position, ptr, positives)
-    unsolved = np.zeros((1, width), np.float32)
-    unsolved[0, :n_problems] = 1
+    n_rows, n_columns, width = (
+        len(design.position),
+        len(design.slack),
+        NARROW if len(ptr) <= NARROW + 1 else WIDE,
+    )
+    memory = _aligned_zeros(n_rows + 2 * n_columns + 1, width)
+    weights, centre = memory[:n_columns], memory[n_columns : 2 * n_columns]
+    dual, unsolved = memory[2 * n_columns : -1], memory[-1:]
+    _start(design.position, design.slack[-1], ptr, positives, dual, weights[-1], centre[-1], unsolved[0])
     _descend(*design[:5], dual, weights, centre, unsolved, C, logistic, rough, (0,) * width)
-    return weights, np.flatnonzero(unsolved)
+    return weights, unsolved[0].nonzero()[0]
 
 
 def _aligned_zeros(height: int, width: int) -> np.ndarray:
     """Zeros that start on a 64-byte boundary, so that reading a row touches the fewest cache lines."""
     memory = np.zeros(height * width + 16, np.float32)
-    start = -memory.ctypes.data % 64 // 4
+    start = -memory.__array_interface__["data"][0] % 64 // 4
     return memory[start : start + height * width].reshape(height, width)
 
 
@@ -135,11 +134,24 @@ def _make_design(
 
 
 @compiled
-def _mark_positives(dual: np.ndarray, position: np.ndarray, ptr: np.ndarray, positives: np.ndarray) -> None:
-    """A dual variable is never negative, so its sign bit can hold the target: set for a positive row."""
+def _start(
+    position: np.ndarray,
+    slack: float,
+    ptr: np.ndarray,
+    positives: np.ndarray,
+    dual: np.ndarray,
+    bias: np.ndarray,
+    centre: np.ndarray,
+    unsolved: np.ndarray,
+) -> None:
+    """Give each lane its problem. `slack` and `centre` are those of the bias."""
     for lane in range(len(ptr) - 1):
+        # A dual variable is never negative, so its sign bit can hold the target: set for a positive row.
         for row in positives[ptr[lane] : ptr[lane + 1]]:
             dual[position[row], lane] = -0.0
+        # The bias starts near the mean of the targets, since for a rare label that is where it ends.
+        centre[lane] = 0.9 * (2 * (ptr[lane + 1] - ptr[lane]) / len(position) - 1) / np.sqrt(slack)
+        bias[lane], unsolved[lane] = centre[lane] * (1 - slack), 1
 
 
 @compiled

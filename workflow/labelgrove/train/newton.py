@@ -31,7 +31,7 @@ def newton(design: Design, positives: np.ndarray, C: float, logistic: bool) -> n
         curvature = slope * (1 - slope) if logistic else 2.0 * (margins < 1)
         gradient = penalty * w - C * (slope @ rows)
         active = curvature > 0
-        step = _solve(sp.diags_array(np.sqrt(C * curvature[active])) @ rows[active], penalty, -gradient)
+        step = _solve(rows[active] * np.sqrt(C * curvature[active])[:, None], penalty, -gradient)
         decrease = -gradient @ step
         if decrease < 1e-7 * value:
             break
@@ -44,6 +44,11 @@ def newton(design: Design, positives: np.ndarray, C: float, logistic: bool) -> n
 
 def _solve(rows: sp.csr_array | np.ndarray, penalty: np.ndarray, right: np.ndarray) -> np.ndarray:
     """Solve (rows' rows + diag(penalty)) x = right."""
+    if rows.shape[0] < min(len(penalty) / 2, _DIRECT_COLUMNS):  # Woodbury's identity gives a smaller system
+        scaled = rows / penalty
+        small = (scaled @ rows.T).toarray() if sp.issparse(rows) else scaled @ rows.T
+        np.fill_diagonal(small, 1 + small.diagonal() * (1 + 1e-13))
+        return right / penalty - np.linalg.solve(small, scaled @ right) @ scaled
     diagonal = (rows * rows).sum(axis=0) + penalty
     if len(penalty) <= _DIRECT_COLUMNS:
         hessian = (rows.T @ rows).toarray() if sp.issparse(rows) else rows.T @ rows

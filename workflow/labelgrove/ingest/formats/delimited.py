@@ -141,7 +141,9 @@ def _frame(path: Path, numbers: np.ndarray, texts: list[str], layout: Layout) ->
             )
     if (counts != width).any():
         cells = cells.list.head(width)
-    flat = cells.explode().replace("", None)
+    flat = cells.explode()
+    if any(2 * BETWEEN in f"{BETWEEN}{text}{BETWEEN}" for text in texts):
+        flat = flat.replace("", None)
     # One gather puts the cells in the order of the columns, so that each column is a slice.
     flat = flat.gather(np.arange(len(flat)).reshape(-1, width).T.ravel())
     columns: dict[str, list[pl.Series]] = {}

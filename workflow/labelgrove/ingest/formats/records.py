@@ -26,12 +26,14 @@ def records(path: Path, lines: Lines, separator: str, quote: str, blanks: bool =
                 strict=True,
             )
             try:
-                record = BETWEEN.join([field.replace(BETWEEN, " ") for field in next(reader)])
+                record = BETWEEN.join(fields := next(reader))
             except csv.Error as error:
                 raise DataError(
                     f"{path}, line {number}: a quoted field is not closed properly ({error}). Double each "
                     f"{quote} inside a quoted field, or set `quote` to '' if this file does not quote fields."
                 ) from None
+            if record.count(BETWEEN) >= len(fields):
+                record = BETWEEN.join([field.replace(BETWEEN, " ") for field in fields])
         else:
             record = line.removesuffix("\n").replace(BETWEEN, " ").replace(separator, BETWEEN)
         # To Python, BETWEEN is white space too.
