@@ -69,13 +69,20 @@ def fit_in_stages(method, frame, texts=None, encoder=None):
         save_dataset(data, folder)
         shards = shard.shard(context, folder, encoder.tokens) if encoder else {}
         of_rows, of_labels = (
-            [encode.encode(context, encoder, shards[f"{kind} 0"])["vectors"]] if encoder else []
+            [
+                encode.encode(context, encoder, shards[name])["vectors"]
+                for name in shards
+                if name.startswith(kind)
+            ]
             for kind in ("rows", "labels")
         )
         trial = features.features(
             context, folder, Splitter(data, True).given(), "auto", True, encoder, of_rows
         )
-        trial["label vectors"] = encoder and features.label_vectors(trial["label texts"], encoder, of_labels)
+        described = trial["label texts"]
+        trial["label vectors"] = (
+            encoder and described and features.label_vectors(described, encoder, of_labels)
+        )
         rows = features.training_rows(trial)
         model, parts = method.model_steps(InMemory(), rows), (trial["catalogue"], trial["transformer"])
         save.save(context, method.kind, ReadOptions(**options), *parts, model, rows.Y, False, None)

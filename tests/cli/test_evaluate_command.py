@@ -136,3 +136,22 @@ def test_predict_writes_review_and_reasons_as_safe_text(command):
     assert table["labels", "because"].row(0) == ("'=coffee", "'=coffee: beans")
     assert table["labels"][1] is None and table["review"][1]
     assert command(*words, files={"few.csv": "note\n"}) == "id,labels,scores,review,because\n"
+
+
+@pytest.mark.parametrize("n_rows", [1, 71, 76, 81, 86])
+def test_a_difference_in_one_row_could_be_chance(n_rows):
+    rows = pl.DataFrame({"note": ["tea", "soup", "cake"] * 5, "tags": ["tea", "soup", "cake"] * 5})
+    first, second = (fit_on_orders(lg.BinaryRelevance(), part) for part in (rows[:2], rows))
+    rows[[2] + [0, 1] * (n_rows // 2)].with_columns(pl.col("tags").replace("cake", "cake|tea")).write_csv(
+        "one.csv"
+    )
+    found = first.compare(second, "one.csv")
+    assert found["difference"][0] > 0 and (found["low"] <= 0).all()
+
+
+def test_the_models_labels_settle_a_separator_that_the_file_does_not_show():
+    names = ["Tea, green", "coffee", "Cake, iced", "soup"]
+    orders(names).write_csv("train.csv")
+    orders(names)[:4].write_csv("single.csv")
+    tagger = fit_tagger(lg.BinaryRelevance(), "train.csv", labels="tags", text=["note"])
+    assert tagger.evaluate("single.csv").metrics["micro_f1"] == 1

@@ -15,7 +15,7 @@ from labelgrove.features.text_index import EARLY, FOUND, TextIndex
 
 def index_of(texts, labels=None):
     labels = np.arange(len(texts)) if labels is None else np.array(labels)
-    return TextIndex.of(LabelTexts(labels.astype(np.int32), texts, int(labels.max()) + 1))
+    return TextIndex.of(LabelTexts(labels.astype(np.int32), texts, int(labels.max()) + 1, labels < 0))
 
 
 def found(index, row):

@@ -4,6 +4,8 @@ import pytest
 import labelgrove as lg
 from labelgrove.features.label_texts import all_texts
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*describes only")
+
 
 @pytest.fixture
 def read(tmp_path):
@@ -46,8 +48,22 @@ def test_a_list_gives_several_texts_and_tags_that_are_words_are_texts_too(read):
         ("label,text\n007,Access\n,Orphan\n", "line 3, column 'label'"),
         ("label,text\nx1,Access\n", "none of the data's labels"),
         ("label,text\n", "no text"),
+        ("label,text\nBilling,Bills\n7,Access\n", "'7' where the data has '007'"),
+        ("007,Access\nBilling,Bills\n", "under the header `label,text`"),
     ],
 )
 def test_a_wrong_file_is_named_with_its_cause(read, content, message):
     with pytest.raises(lg.DataError, match=f"texts.csv.*{message}"):
         read(content)
+
+
+def test_what_the_file_does_not_give_is_reported(read):
+    with pytest.warns(UserWarning) as said:
+        read("label,text,synonym\n007,Access,Sign-in\n")
+    assert "left out the column 'synonym'" in str(said[0].message)
+    assert "only 1 of the data's 4 labels" in str(said[1].message)
+
+
+def test_every_spelling_of_a_tag_describes_that_tag(read):
+    data = read("label,text\nBILLING,a\nbilling,b\nBilling,c\n")
+    assert data.label_texts["name"].to_list() == ["Billing"] * 3

@@ -82,3 +82,30 @@ def test_the_file_needs_no_trust_holds_no_row_and_gives_names_in_csv(tagger, tmp
     assert main(["predict", str(path), str(tmp_path / "new.csv"), "-k", "1"]) == 0
     [row] = pl.read_csv(capfd.readouterr().out.encode()).to_dicts()
     assert (row["labels"], row["names"]) == ("s9", "'=1+1, zebra")
+
+
+def test_a_held_out_rows_own_tag_is_no_text_for_it():
+    def rows(seed):
+        """A third of the rows have a tag of their own, which their text spells out."""
+        own = ["".join(word) for word in np.random.default_rng(seed).choice(list("bcdfgaeiou"), (600, 9))]
+        word = pl.when(pl.int_range(600) % 3 == 0).then(pl.Series(own))
+        return records(600, seed).select(
+            pl.concat_str(name, word, separator=mark, ignore_nulls=True)
+            for name, mark in (("note", " "), ("tags", "|"))
+        )
+
+    tagger, new = fit_in_stages(AutoMethod(), rows(0)), rows(1)
+    [held_out] = [one.score for one in tagger.model.choices.candidates if one.chosen]
+    found, true = tagger.tag(new)["labels"], new["tags"].str.split("|")
+    f1 = 2 * found.list.set_intersection(true).list.len().sum() / (found.list.len() + true.list.len()).sum()
+    assert held_out == pytest.approx(f1, abs=0.02)
+
+
+def test_an_inner_fold_may_be_left_without_any_text():
+    frame = records(30, 0).with_columns(tags=pl.col("tags").shift(1, fill_value="s0|volcano"))
+    assert len(fit_in_stages(AutoMethod(), frame).tag(["volcano"], top_k=2)["labels"][0]) == 2
+
+
+def test_a_listed_label_is_its_own_text_too():
+    tagger = fit_in_stages(AutoMethod(), records(150, 0), [*TEXTS, ("orchard", "fruit trees")])
+    assert tagger.tag(["an orchard"], top_k=1)["labels"].to_list() == [["orchard"]]

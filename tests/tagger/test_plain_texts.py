@@ -29,3 +29,15 @@ def test_a_text_in_place_of_a_file_is_shown_with_the_remedy():
 def test_a_model_of_more_columns_names_them(rows):
     with pytest.raises(lg.DataError, match=r"tag\(\{'price': \[...\], 'note': \[...\]\}\)"):
         lg.load_model(VERSION_1 / "homer.lgm").tag(rows)
+
+
+def test_texts_may_all_be_missing_but_not_mixed_with_rows():
+    assert on_notes().tag([None, np.nan]).equals(on_notes().tag(["", ""]))
+    with pytest.raises(lg.DataError, match="not both"):
+        on_notes().tag(["tea", {"note": "tea"}])
+
+
+def test_many_rows_give_the_table_that_few_do():
+    options = {"min_precision": 0.9, "explain": True}
+    many, few = (on_notes().tag(rows, **options).drop("row") for rows in (TEXTS * 50, TEXTS))
+    assert many.equals(pl.concat([few] * 50))

@@ -36,6 +36,7 @@ DEMO = yaml.safe_load((HOME / "config.yaml").read_bytes())
         ("datasets: [{name: a, path: gone.csv}]", "data set 'a': there is no file gone.csv"),
         ("datasets: [{name: a, path: a.csv, encoding: klingon}]", "data set 'a': `encoding` is 'klingon'"),
         ("tagger: {method: forest}", "tagger: unknown method 'forest'"),
+        ("tagger: {min_precision: 0.9}", "needs held-out figures, which 'br' does not get"),
         ("tagger: {predict: gone.csv}", "tagger: there is no file gone.csv"),
         ("report: {published: gone.csv}", "report: there is no file gone.csv"),
     ],

@@ -79,6 +79,7 @@ def test_the_workflow_encodes_once_and_the_tagger_checks_its_encoder(found, new_
         f1["br[view=features]"] < 0.5 and min(f1["br[view=vectors]"], f1["br[view=both]"], f1["auto"]) > 0.7
     )
     tagger = lg.load_model(project / "results/model.lgm")
+    assert f"It needs the encoder {NAME}." in (project / "results/report.html").read_text()
     assert tagger.evaluate(project / "test.csv").metrics["micro_f1"] == pytest.approx(f1["auto"])
 
     folder = shutil.copytree(found[1], project / "copy")
@@ -99,6 +100,13 @@ def test_the_workflow_encodes_once_and_the_tagger_checks_its_encoder(found, new_
         tags(encoder=moved)
     project.config["datasets"][0]["encoder"] = "moved"
     assert "encode" in project.run().stages()
+
+
+def test_an_encoder_may_be_all_that_helps_and_be_asked_for_more_tokens_than_it_reads():
+    frame = sightings(slice(12)).with_columns(pl.col("tags").rank("dense"))
+    frame[0, "note"] += " word" * 2000
+    tagger = fit_in_stages(AutoMethod(), frame, encoder=Encoder.find(NAME, 1000)[0])
+    assert tagger.tag(["I saw a leopard"], top_k=1)["labels"].to_list() == [["1"]]
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):

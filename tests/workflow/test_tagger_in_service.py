@@ -29,6 +29,9 @@ def test_asking_for_the_model_alone_evaluates_nothing_and_keeps_the_report(noted
     page, mark = (noted / "results/report.html").read_text(), noted / "results/OUTDATED.txt"
     assert noted.run("results/model.lgm").stages() <= {"publish", "results/model.lgm"}
     assert not mark.exists()
+    notes(5, seed=1).write_csv(noted / "new.csv")
+    noted.config["tagger"]["predict"] = "new.csv"
+    assert "tag" in noted.run("results/predictions/new.csv").stages() and not mark.exists()
 
     notes(500, seed=0).write_csv(noted / "notes.csv")
     retrained = noted.run("results/model.lgm")

@@ -74,7 +74,8 @@ def main(arguments: Namespace) -> None:
         dataset="\n    ".join(f"{name}: {_inline(value, output.parent)}" for name, value in settings.items()),
         metric=arguments.metric,
         # Beside a test file, `best` needs folds of its own, which take long with many labels.
-        tagger="auto" if test and labels > MANY_LABELS else "best",
+        # Folds cannot show what it is worth that `auto` predicts labels that only have a text.
+        tagger="auto" if (test and labels > MANY_LABELS) or options.label_texts else "best",
         tagger_metric=arguments.metric.replace("_at_k", "_at_5"),
         # With many labels, inner folds would take minutes, and HOMER's own way does as well.
         tree_threshold="auto" if labels > MANY_LABELS else "global",

@@ -31,7 +31,7 @@ class Directions(Scorer):
         return 512
 
     def top(self, X: Any, k: int) -> Ranking:
-        rows, parts = _whole(X.vectors).astype(np.float32), []
+        rows, parts = _whole(X.vectors).astype(np.float32), [Ranking.empty(0, k).flat()]
         for start, stop in zip(self._blocks, self._blocks[1:], strict=False):
             labels, first = np.unique(self.labels[start:stop], return_index=True)
             products = rows @ self.vectors[start:stop].astype(np.float32).T

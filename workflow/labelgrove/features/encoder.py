@@ -1,6 +1,7 @@
 """Vectors of texts from a sentence-transformers model. This needs the extra `encoder`."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +27,7 @@ class Encoder:
 
     name: str  # a hub name, or a folder's absolute path
     revision: str | None  # the hub's commit
-    tokens: int  # how many are read of each text
+    tokens: int  # how many are read of each text, unless the model's own limit is lower
     weights: str  # a hash of the model's parameters
     probe: np.ndarray  # the vector of one fixed text, which also changes with the tokeniser and the pooling
 
@@ -50,13 +51,12 @@ class Encoder:
             from huggingface_hub import try_to_load_from_cache
 
             cached = (
-                try_to_load_from_cache(hub_name, file)
-                for hub_name in (name, f"sentence-transformers/{name}")
+                try_to_load_from_cache(hub_name, file, os.getenv("SENTENCE_TRANSFORMERS_HOME"))
+                for hub_name in (name, f"sentence-transformers/{Path(name).name}")
                 for file in ("modules.json", "config.json")
             )
             folder = Path(next(path for path in cached if isinstance(path, str))).parent
             name, revision = folder.parents[1].name.removeprefix("models--").replace("--", "/"), folder.name
-        tokens = int(min(tokens, model.max_seq_length or tokens))
         return cls(name, revision, tokens, _hash_weights(model), _encode(model, [_PROBE], tokens)[0]), folder
 
     def moved_to(self, folder: str | PathLike[str]) -> "Encoder":
@@ -128,7 +128,7 @@ def _encode(model: Any, texts: list[str], tokens: int, threads: int = 1) -> np.n
     vectors = np.zeros((len(texts), model.get_embedding_dimension()), np.float16)
     lengths = np.full(len(texts), tokens)
     if hasattr(model.tokenizer, "model_max_length"):  # a static model has no transformer, and pads nothing
-        model.max_seq_length = tokens
+        model.max_seq_length = min(tokens, model.max_seq_length or tokens)
         for start in range(0, len(texts), 1024):
             mask = model.preprocess(texts[start : start + 1024])["attention_mask"]
             lengths[start : start + 1024] = mask.sum(axis=1).clamp(min=1)

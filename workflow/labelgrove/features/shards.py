@@ -47,5 +47,8 @@ def cut_shards(texts: Sequence[str], tokens: int) -> list[list[str]]:
 def vectors_of(texts: Texts, tokens: int, shards: Sequence[Encoded]) -> np.ndarray:
     """texts x dimensions. Every text must be in one of the shards."""
     keys, vectors = map(np.concatenate, zip(*shards, strict=True))
-    order = np.argsort(keys)
-    return vectors[order[np.searchsorted(keys[order], keys_of(beginnings(texts, tokens)))]]
+    order, wanted = np.argsort(keys), keys_of(beginnings(texts, tokens))
+    places = order.take(np.searchsorted(keys[order], wanted), mode="clip")
+    if (keys[places] != wanted).any():
+        raise KeyError("A text was not encoded.")
+    return vectors[places]

@@ -37,7 +37,7 @@ class TextIndex(NamedTuple):
     @classmethod
     def of(cls, given: LabelTexts) -> "TextIndex":
         # In "Mercury (planet)", the part in brackets only tells labels apart, and rows rarely spell it out.
-        table = pl.DataFrame({"label": given.labels, "text": given.texts})
+        table = pl.DataFrame({"label": given.labels, "text": pl.Series(given.texts, dtype=pl.String)})
         short = table.with_columns(pl.col("text").str.replace(r"\s[(<\[][^(<\[]*[)>\]]$", ""))
         table = pl.concat([table, short]).unique(maintain_order=True).sort("label", maintain_order=True)
         labels, found = table["label"].to_numpy(), runs_of(table["text"].to_list())

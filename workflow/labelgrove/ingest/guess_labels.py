@@ -215,7 +215,7 @@ def describe_tags(path: Path, labels: Labels, options: ReadOptions) -> Guess:
         if file := _names_beside(path, max(map(int, labels.names)) + 1):
             options = replace(options, label_names=str(file))
             notes.append(f"The tags are numbers, and {file.name} seems to name them.")
-        else:
+        elif not options.label_texts:
             notes.append(
                 "The tags are numbers. To name them, set `label_names` to a file with a name a line."
             )

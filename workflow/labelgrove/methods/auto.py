@@ -81,14 +81,12 @@ class AutoMethod(Method):
         readers = [("label texts", members.Mentions()), ("label vectors", members.LabelVectors())]
         readers = readers[: bool(size.described) * (1 + bool(size.dimensions))]
         second = search.round(further + [Option(name, method, scaling) for name, method in kinds + readers])
+        tried = iter(second)
+        more_linears, of_kinds, of_readers = ([next(tried) for _ in own] for own in (further, kinds, readers))
 
-        linears = [one for one in linears + second[: len(further)] if one.option.scaling == scaling]
-        found = sorted(linears, key=lambda one: -one.score)[: 1 if flat else 2]
-        found += second[len(further) :][: len(kinds)]
-        # A model of the vectors alone errs so differently from the others that it helps even if it is weak.
-        enough = WORTH_KEEPING * _best(found).score
-        worthy = [one for one in found if one.score >= enough or one.option.method.view == "vectors"]
-        return search.average(worthy, second[len(further) + len(kinds) :])
+        linears = [one for one in linears + more_linears if one.option.scaling == scaling]
+        found = sorted(linears, key=lambda one: -one.score)[: 1 if flat else 2] + of_kinds
+        return search.average(_worth_keeping(found), of_readers)
 
     def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
         return steps.later(attrgetter("scorer"), self.model_steps(steps, rows))
@@ -207,6 +205,18 @@ def _best(tried: list[Tried]) -> Tried:
     return max(tried, key=lambda one: one.score)
 
 
+def _worth_keeping(tried: list[Tried]) -> list[Tried]:
+    """The best of each view stays however weak it is.
+
+    That on the vectors errs so differently that it helps. That on the features shows what an encoder gains.
+    """
+    best = _best(tried).score
+    by_view = {one.option.method.view: one for one in sorted(tried, key=lambda one: one.score)}
+    return [
+        one for one in tried if one.score >= WORTH_KEEPING * best or one is by_view[one.option.method.view]
+    ]
+
+
 def _model(auto: AutoMethod, scaling: Any, fitted: list[Any], combined: Any, choices: Any, size: Size) -> Any:
     """`fitted` has the view, the number of features and the scorer of each member that was tried."""
     from labelgrove.combine.average import Average, OnView
@@ -216,17 +226,11 @@ def _model(auto: AutoMethod, scaling: Any, fitted: list[Any], combined: Any, cho
         OnView(view, width, size.labels, scorer) for view, width, scorer in kept if view not in READ
     ]
     readers = [scorer for view, _, scorer in kept if view in READ]
-    weights, reranker, text_weights = vars(combined.combination).values()
-    parts = (
-        combined.calibrations,
-        combined.label_rows,
-        weights,
-        combined.depth,
-        readers,
-        reranker,
-        text_weights,
+    parts = combined.calibrations, combined.label_rows
+    average = Average(
+        scaling, learners, *parts, depth=combined.depth, readers=readers, **vars(combined.combination)
     )
     encoded = any(view in ENCODED for view, _, _ in kept)
     view = "all" if encoded else "texts" if readers else "features"
     size = replace(size, labels=len(combined.label_rows), depth=combined.depth, view=view)
-    return tune.finish(auto, Average(scaling, learners, *parts), choices, size)
+    return tune.finish(auto, average, choices, size)

@@ -104,6 +104,11 @@ class Method:
         return self.calibrates or isinstance(self.threshold_rule, str)
 
     @property
+    def keeps_precision(self) -> bool:
+        """Will its model have the held-out figures that `min_precision` needs?"""
+        return self.tunes_on_rankings
+
+    @property
     def folds(self) -> InnerFolds:
         """Those on which this method is compared with other candidates."""
         return InnerFolds(5, self.random_state)

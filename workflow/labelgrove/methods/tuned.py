@@ -30,6 +30,10 @@ class TunedMethod(Method):
     def runs_outside_code(self) -> bool:
         return any(option.runs_outside_code for option in self.options.values())
 
+    @property
+    def keeps_precision(self) -> bool:
+        return all(option.keeps_precision for option in self.options.values())
+
     def seeded(self, offset: int) -> Self:
         return replace(self, options={name: option.seeded(offset) for name, option in self.options.items()})
 

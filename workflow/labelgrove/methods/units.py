@@ -184,6 +184,10 @@ class HOMERMethod(UnitMethod):
         return "global" if self.threshold == "auto" else self.threshold
 
     @property
+    def keeps_precision(self) -> bool:
+        return self.calibrate or self.threshold in ("global", "per_label")
+
+    @property
     def tuning_folds(self) -> InnerFolds | None:
         one_fold = self.threshold == "auto" and not self.calibrate
         return replace(self.folds, enough_rows=1) if one_fold else super().tuning_folds

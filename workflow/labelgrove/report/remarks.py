@@ -15,6 +15,8 @@ def remarks(evaluation: Evaluation) -> list[str]:
             f"The model does not know {len(unknown):,} of the file's labels: {listing(list(unknown), 20)}. "
             f"They make up {sum(unknown.values()):,} of its {evaluation.Y.nnz:,} tags, and count as missed."
         )
+    if absent := len(evaluation.labels.filter(tp=0, fp=0, fn=0)):
+        found.append(f"{absent:,} of the model's labels are on no row, and count as 0 in the macro averages.")
     if evaluation.min_precision:
         found.append(f"Held to a precision of {evaluation.min_precision:g}, so tags for review do not count.")
     return found

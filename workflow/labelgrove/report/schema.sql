@@ -48,7 +48,8 @@ CREATE TABLE texts (dataset VARCHAR, instance INTEGER, text VARCHAR);
 
 -- One row for the saved tagger, if there is one.
 CREATE TABLE taggers (
-    dataset VARCHAR, method VARCHAR, file VARCHAR, bytes BIGINT, sha256 VARCHAR, training_rows BIGINT, min_precision DOUBLE
+    dataset VARCHAR, method VARCHAR, file VARCHAR, bytes BIGINT, sha256 VARCHAR, training_rows BIGINT,
+    min_precision DOUBLE, encoder VARCHAR
 );
 
 -- One row per label that some of the tagger's training rows have.

@@ -140,4 +140,14 @@ def _tagger(tagger: TaggerConfig, datasets: list[str], methods: list[MethodConfi
     names = [method.name for method in methods if dataset in method.datasets]
     if not names or tagger.method not in ("best", *names):
         raise ConfigError(f"tagger: {unknown('method', tagger.method, ['best', *names])}")
+    for method in methods if tagger.min_precision else []:
+        if (
+            method.name in names
+            and tagger.method in ("best", method.name)
+            and not method.settings.keeps_precision
+        ):
+            raise ConfigError(
+                f"tagger: `min_precision` needs held-out figures, which {method.name!r} does not get. "
+                "Give it `threshold: global` or `calibrate: true`, or name another as the tagger's `method`."
+            )
     return replace(tagger, dataset=dataset)

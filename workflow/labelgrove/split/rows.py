@@ -77,6 +77,9 @@ class Rows:
         part = Rows.of(self.X[rows], self.Y[rows], ties, self.names)
         kept = {name: getattr(self.size, name) for name in ("view", "dimensions", "described")}
         own = {name: view[rows] for name in ("vectors", "texts") if (view := getattr(self, name)) is not None}
+        if self.label_texts:  # the tag of a held-out row must not be known from that row
+            own["label_texts"], places = self.label_texts.known_from(part.Y)
+            own["label_vectors"] = None if self.label_vectors is None else self.label_vectors[places]
         return replace(
             self,
             **{name: getattr(part, name) for name in ("X", "Y", "labels", "ties")},

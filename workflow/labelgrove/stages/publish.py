@@ -6,13 +6,14 @@ import time
 from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from labelgrove.stages.steps import Context, Outputs
 from labelgrove.storage.atomic import staged
 from labelgrove.storage.checksums import file_sha256
 
 RESULTS = Path("results")
-_RECORD = RESULTS / ".published.json"  # the name and hash of each file that the last run published
+_RECORD = RESULTS / ".published.json"  # the hash of each published file, and of the report's model
 _OUTDATED = RESULTS / "OUTDATED.txt"
 OF_TAGGER = ("model.lgm", "predictions/")  # these are kept even though a run wrote them
 _OLDER_REPORT = "The report and the scores are from before this model. `labelgrove run` renews them.\n"
@@ -33,7 +34,7 @@ def publish(
     }
     old, new = _published(), {name: file_sha256(path) for name, path in files.items()}
     kept = {name: old.pop(name) for name in list(old) if tagger_only and not name.startswith(OF_TAGGER)}
-    stale = kept and (_OUTDATED.exists() or old.get("model.lgm") != new["model.lgm"])
+    described = _record().get("report_of", old.get("model.lgm")) if kept else new.get("model.lgm")
     for leftover in RESULTS.rglob(".tmp-????????????-*"):
         leftover.unlink()
     mark_outdated()
@@ -54,8 +55,8 @@ def publish(
         with suppress(OSError):
             folder.rmdir()
     with staged(_RECORD) as record:
-        record.write_text(json.dumps({"files": kept | new}))
-    if stale:
+        record.write_text(json.dumps({"files": kept | new, "report_of": described}))
+    if described != new.get("model.lgm"):
         _OUTDATED.write_text(_OLDER_REPORT)
     else:
         _OUTDATED.unlink(missing_ok=True)
@@ -81,8 +82,12 @@ def mark_outdated() -> None:
 
 
 def _published() -> dict[str, str]:
+    return _record().get("files", {})
+
+
+def _record() -> dict[str, Any]:
     try:
-        return json.loads(_RECORD.read_bytes())["files"]
+        return json.loads(_RECORD.read_bytes())
     except (FileNotFoundError, ValueError):  # without a record, every file counts as the user's own
         return {}
 

@@ -1,5 +1,6 @@
 """Find a data set's encoder, and cut its distinct texts into the shards that `encode` takes one by one."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -7,15 +8,17 @@ from labelgrove.stages.steps import Context, Outputs
 from labelgrove.storage.checksums import folder_sha256
 from labelgrove.storage.packing import digest
 
+_SETTINGS = re.compile(r"(\d\w*/)?[^/]*(modules|(?<!data_)config|token|vocab|merges|piece)[^/]*")
+
 
 def find_encoder(context: Context, name: str, tokens: int, files: dict[str, str] | None) -> Outputs:
     """`files` has the hashes of a folder's files, for this step's key. The facts identify the content."""
     from labelgrove.features.encoder import Encoder
 
     encoder, folder = Encoder.find(name, tokens)
-    # A hub's cache holds whichever files were asked for, so only the settings are taken from the folder.
-    settings = {file: sha256 for file, sha256 in folder_sha256(folder).items() if file.endswith(".json")}
-    return {"encoder": encoder, "facts": digest((encoder.weights, encoder.probe, encoder.tokens, settings))}
+    # A folder may also hold other forms of the weights, and notes on training, which no vector depends on.
+    settings = {file: sha256 for file, sha256 in folder_sha256(folder).items() if _SETTINGS.fullmatch(file)}
+    return {"encoder": encoder, "facts": digest((encoder.weights, encoder.tokens, settings))}
 
 
 def shard(context: Context, data: Path, tokens: int) -> Outputs:

@@ -12,6 +12,7 @@ from labelgrove.tagger.evaluation import Evaluation
 from labelgrove.tune.objective import f1
 
 RESAMPLES = 2000
+FEWEST_DIFFERING = 6  # rows; even if all of fewer favour one model, that may be chance
 Measure = Callable[[np.ndarray], dict[str, float]]  # from how often each row counts, to the metrics
 
 
@@ -34,9 +35,15 @@ def compare(first: Evaluation, second: Evaluation) -> pl.DataFrame:
 
     found = difference(np.arange(n_rows))
     resampled = np.array([difference(draws.integers(n_rows, size=n_rows)) for _ in range(RESAMPLES)])
-    # A resample lacks some rare labels, which shifts macro-F1. So only the resamples' spread is used.
-    low, high = found + np.quantile(resampled, [0.025, 0.975], axis=0) - resampled.mean(axis=0)
     before, after = ours(np.ones(n_rows)), theirs(np.ones(n_rows))
+    low, high = np.quantile(resampled, [0.025, 0.975], axis=0)
+    ranked = np.char.startswith([*before], "precision_at")
+    differing = [np.count_nonzero(np.diff((a != b).indptr)) for a, b in zip(of_first, of_second, strict=True)]
+    unsure = (low <= 0) & (high >= 0) | (np.take(differing, ranked) < FEWEST_DIFFERING)
+    # A resample lacks some rare labels, which shifts macro-F1. So its interval is moved to what was found.
+    shift = np.equal([*before], "macro_f1") * (found - resampled.mean(axis=0))
+    low, high = low + shift, high + shift
+    low, high = np.where(unsure, [low.clip(max=0), high.clip(min=0)], [low, high])
     columns = {"metric": [*before], "first": [*before.values()], "second": [*after.values()]}
     return pl.DataFrame(columns | {"difference": found, "low": low, "high": high})
 

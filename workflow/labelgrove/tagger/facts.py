@@ -1,6 +1,7 @@
 """What the report says of a saved tagger, as tables of report/schema.sql."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,7 +16,9 @@ def tagger_tables(tagger: Tagger, file: Path, shown_as: str) -> dict[str, pl.Dat
     """`shown_as` is the path by which a reader knows the model's `file`."""
     about = {"file": shown_as, "bytes": file.stat().st_size, "sha256": file_sha256(file)}
     about |= {"training_rows": tagger.training_rows or None, "min_precision": tagger.min_precision}
-    tables = {"taggers": pl.DataFrame([about]).cast({"training_rows": pl.Int64, "min_precision": pl.Float64})}
+    about["encoder"] = tagger.transformer.encoder and tagger.transformer.encoder.name
+    types: Any = {"training_rows": pl.Int64, "min_precision": pl.Float64, "encoder": pl.String}
+    tables = {"taggers": pl.DataFrame([about]).cast(types)}
     if tagger.label_rows is not None:
         labels = pl.DataFrame({"name": tagger.label_names, "training_rows": tagger.label_rows})
         tables["tagger_labels"] = labels.filter(pl.col("training_rows") > 0)

@@ -1,5 +1,6 @@
 """Read a labelled file in a saved model's terms: its columns, and its labels' numbers."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from labelgrove.ingest.cast import cast_features
 from labelgrove.ingest.dataset import Features
 from labelgrove.ingest.formats import read_sheets
 from labelgrove.ingest.keywords import check_options
+from labelgrove.ingest.labels import Labels
 from labelgrove.ingest.names import listing
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import labelled_rows
 from labelgrove.ingest.schema import Schema
-from labelgrove.ingest.sheet import merge_sheets
+from labelgrove.ingest.sheet import Sheet, merge_sheets
 from labelgrove.numeric.arrays import as_labels, from_pairs, owners
 
 
@@ -38,7 +40,7 @@ def read_labelled(
     if not (options.labels or sheet.tag_column or sheet.label_columns or sheet.label_ids is not None):
         # The training file's 0/1 columns were named by a Mulan XML file, which the model does without.
         options = replace(options, labels=known[: listed or None])
-    [sheet], _, labels = labelled_rows([sheet], [], options)
+    sheet, labels = _labels(sheet, options, set(known))
 
     used = np.unique(labels.Y.indices)
     names = [labels.names[label] for label in used]
@@ -57,6 +59,24 @@ def read_labelled(
     columns = np.array([number[name] for name in names])[np.searchsorted(used, labels.Y.indices)]
     Y = from_pairs(owners(labels.Y.indptr), columns, (len(sheet), len(known) + len(unknown)))
     return Labelled(cast_features(sheet, schema, options.decimal), as_labels(Y), unknown)
+
+
+def _labels(sheet: Sheet, options: ReadOptions, known: set[str]) -> tuple[Sheet, Labels]:
+    """A file may not show its tags' separator as the training file did. The model's labels then settle it."""
+
+    def read(separator: str | None) -> tuple[Sheet, Labels]:
+        [joined], _, labels = labelled_rows([sheet], [], replace(options, tag_separator=separator))
+        return joined, labels
+
+    def known_tags(reading: tuple[Sheet, Labels]) -> int:
+        return int(reading[1].Y.sum(axis=0) @ [name in known for name in reading[1].names])
+
+    readings = [read(options.tag_separator)]
+    if not options.tag_separator and readings[0][1].tags and not known.issuperset(readings[0][1].names):
+        for mark in ",|;":
+            with suppress(DataError):
+                readings.append(read(mark))
+    return max(readings, key=known_tags)
 
 
 def _by_id(names: list[str], number: dict[str, int], listed: int) -> dict[str, int]:

@@ -31,9 +31,9 @@ def write_tags(batches: Iterable[pl.DataFrame], tagger: Tagger, form: str, to: P
         for batch in batches:
             to.write(batch.write_ndjson().encode())
     else:
-        separators = _separator(tagger.label_names), _separator(tagger.label_texts or [])
+        separator = _separator([*tagger.label_names, *(tagger.label_texts or [])])
         for number, batch in enumerate(batches):
-            to.write(_as_text(batch, *separators).write_csv(include_header=number == 0).encode())
+            to.write(_as_text(batch, separator).write_csv(include_header=number == 0).encode())
 
 
 def _separator(names: Sequence[str]) -> str:
@@ -41,14 +41,12 @@ def _separator(names: Sequence[str]) -> str:
     return next((mark for mark in ",|;" if mark not in everything), "\t")
 
 
-def _as_text(batch: pl.DataFrame, separator: str, between_names: str) -> pl.DataFrame:
+def _as_text(batch: pl.DataFrame, separator: str) -> pl.DataFrame:
     ids, lists = batch.to_series(), batch[:, 1:]
     cells = {spreadsheet_safe(ids.name): _safe(ids.cast(pl.String))}
     for column in lists:
         if column.name == "scores":
             cells["scores"] = column.list.eval(pl.element().round(4).cast(pl.String)).list.join(separator)
-        elif column.name.endswith("names"):
-            cells[column.name] = _safe(column.list.join(between_names))
         else:
             cells[column.name] = _safe(
                 _reasons(lists) if column.name == "because" else column.list.join(separator)

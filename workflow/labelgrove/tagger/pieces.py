@@ -10,7 +10,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from labelgrove.features.tokens import TOKEN
-from labelgrove.features.transformer import FeatureTransformer
+from labelgrove.features.transformer import FeatureTransformer, documents
 from labelgrove.ingest.categories import one_hot
 from labelgrove.ingest.dataset import Features
 from labelgrove.numeric.arrays import from_pairs, owners, with_values
@@ -29,18 +29,19 @@ class Removals(NamedTuple):
 
 
 def blank_rows(transformer: FeatureTransformer, features: Features) -> np.ndarray:
-    """For each row: does it lack any number, category and word that the model knows?"""
+    """For each row: does the model know none of its words, or without words, nothing of it at all?"""
     numbers = features.numbers
     known = np.diff(with_values(numbers, np.nan_to_num(numbers.data)).indptr)
     if not _zero_is_absence(transformer):
         known = numbers.shape[1] - np.bincount(owners(numbers.indptr), np.isnan(numbers.data), len(features))
     for name, values in transformer.categories.items():
         known = known + np.diff(one_hot(features.strings[name], values).indptr)
-    for name in features.schema.texts if transformer.text else []:
-        # Text in any language has these marks.
-        words = features.strings[name].str.normalize("NFKC").str.replace_all(r"[!?]", " ")
-        known = known + np.diff(transformer.text.transform(words).indptr)  # type: ignore[union-attr]
-    return known == 0
+    if not transformer.text:
+        return known == 0
+    # Text in any language has these marks, and numbers.
+    words = documents(features).str.normalize("NFKC").str.replace_all(r"[!?]|\b\d+\b", " ")
+    unknown = np.diff(transformer.text.transform(words).indptr) == 0
+    return unknown & ((known == 0) | words.str.contains(r"\pL").to_numpy())
 
 
 def shortened(features: Features) -> Features:

@@ -16,7 +16,11 @@ def as_frame(rows: Any, schema: Schema) -> pl.DataFrame:
         items = list(rows)
         if not items:
             return pl.DataFrame(schema=dict.fromkeys(schema.columns(), pl.String))
-        if any(isinstance(item, str) for item in items) and not _names_column(rows, schema):
+        # pandas writes a missing text as NaN, which alone differs from itself.
+        items = [None if isinstance(item, float) and item != item else item for item in items]
+        if (
+            any(isinstance(item, str) for item in items) or all(item is None for item in items)
+        ) and not _names_column(rows, schema):
             return _texts(items, schema)
         rows = items if isinstance(rows, Iterator) else rows
     return pl.DataFrame(rows)
@@ -40,9 +44,11 @@ def _texts(texts: list[Any], schema: Schema) -> pl.DataFrame:
             f"This model reads {listing(schema.columns()) or 'LIBSVM files'}, so texts alone will not do. "
             f"Give each column, as in tag({_example(schema)})."
         )
-    # pandas writes a missing text as NaN, which alone differs from itself.
-    cells = [None if text is None or text != text else str(text) for text in texts]
-    return pl.DataFrame({schema.texts[0]: cells})
+    if any(isinstance(text, dict | list | tuple) for text in texts):
+        raise DataError("Give either texts or rows with named columns, but not both in one list.")
+    return pl.DataFrame(
+        [pl.Series(schema.texts[0], [None if t is None else str(t) for t in texts], pl.String)]
+    )
 
 
 def _reads_one_text(schema: Schema) -> bool:
@@ -60,7 +66,8 @@ def cells_of(record: dict[str, Any], number: int, columns: list[str]) -> list[st
     Such rows can share a table whatever types their values have. `number` counts the rows from 1.
     """
     if not all(name in record for name in columns):
-        record = dict(pair for name, value in record.items() for pair in _flat(name, value))
+        longest = 2 * max(map(len, columns))  # a name may differ from its column's in spacing
+        record = dict(pair for name, value in record.items() for pair in _flat(name, value, longest))
         found = match_names(columns, record)
         if missing := [name for name in columns if name not in found]:
             raise DataError(
@@ -80,12 +87,14 @@ def cells_of(record: dict[str, Any], number: int, columns: list[str]) -> list[st
     return cells
 
 
-def _flat(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _flat(name: str, value: Any, longest: int) -> Iterator[tuple[str, Any]]:
     """The value under its name, and its parts under the names that ingest/formats/nested.py gives them."""
     yield name, value
+    if len(name) > longest:
+        return
     if isinstance(value, dict):
         for key, part in value.items():
-            yield from _flat(f"{name}.{key}", part)
+            yield from _flat(f"{name}.{key}", part, longest)
     elif isinstance(value, list):
         yield from ((f"{name}[{place}]", part) for place, part in enumerate(value))
 

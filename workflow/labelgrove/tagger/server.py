@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from labelgrove.errors import ConfigError, DataError, LabelgroveError, ModelError
+from labelgrove.ingest.names import match_names
 from labelgrove.methods.validation import unknown
 from labelgrove.tagger.batcher import Batcher, Wanted
 from labelgrove.tagger.explain import check_explainable
@@ -23,6 +24,9 @@ except ImportError:
     raise LabelgroveError(
         "Serving needs the extra `serve`. In labelgrove's folder, run: pip install '.[serve]'"
     ) from None
+
+_SHAPE = '{"rows": [{"column": "value"}]}'
+MOST_EXPLAINED = 50_000  # characters in a request, which take some seconds
 
 
 class Question(BaseModel):
@@ -92,6 +96,8 @@ def web_app(tagger: Tagger, most_bytes: int, **defaults: Any) -> FastAPI:
             if len(asked.rows) * min(asked.top_k or 1, len(tagger.label_names)) > BATCH_TAGS:
                 raise ConfigError(f"The answer would have over {BATCH_TAGS:,} tags. Send fewer rows at once.")
             rows = [cells_of(row, number, batcher.columns) for number, row in enumerate(asked.rows, 1)]
+            if asked.explain and sum(len(cell or "") + 1 for row in rows for cell in row) > MOST_EXPLAINED:
+                raise ConfigError(f"At most {MOST_EXPLAINED:,} characters are explained at once. Send less.")
             found = await batcher.tag(rows, Wanted(asked.top_k, asked.min_precision, asked.explain))
             answer = to_json({"rows": _with_ids(found, asked, schema.id)}, inf_nan_mode="null")
             return Response(answer, media_type="application/json")
@@ -118,7 +124,7 @@ async def _json_body(request: Request, most_bytes: int) -> dict[str, Any]:
     except ValueError as error:
         raise HTTPException(400, f"The body is not valid JSON in UTF-8: {error}.") from None
     if not isinstance(given, dict):
-        raise HTTPException(422, 'The body must be an object, as in {"rows": [{"column": "value"}]}.')
+        raise HTTPException(422, f"The body must be an object, as in {_SHAPE}.")
     return given
 
 
@@ -131,14 +137,15 @@ def _question(given: dict[str, Any]) -> Question:
         if fault["type"] == "extra_forbidden":
             raise ConfigError(f"The request has an {unknown('key', name, Question.model_fields)}") from None
         where = f"Row {int(place[0]) + 1}" if place else f"`{name}`"
-        raise ConfigError(f"{where}: {fault['msg']}.") from None
+        shape = f" Send {_SHAPE}." if name == "rows" else ""
+        raise ConfigError(f"{where}: {fault['msg']}.{shape}") from None
 
 
 def _with_ids(found: list[dict[str, Any]], asked: Question, usual: str | None) -> list[dict[str, Any]]:
     name = asked.id or usual or "id"
     for number, (row, answer) in enumerate(zip(asked.rows, found, strict=True), 1):
-        if name in row:
-            answer[f"{name}_id" if name in answer else name] = row[name]
+        if spelling := match_names([name], row).get(name):
+            answer[f"{name}_id" if name in answer else name] = row[spelling]
         elif asked.id:
             raise DataError(f"Row {number} has no column {name!r}, which `id` names.")
     return found

@@ -128,6 +128,8 @@ class Tagger:
         from labelgrove.tagger.evaluation import evaluate
         from labelgrove.tagger.labelled import read_labelled
 
+        if not isinstance(path, str | PathLike):
+            raise DataError("`evaluate` takes the path of a labelled file. Write the rows to one first.")
         precision, known = self.precision(min_precision), (self.label_names, self.listed_labels)
         labelled = read_labelled(Path(path), self._options(reading), self._schema(reading), *known)
         if labelled.features.ids is None and reading.get("id"):

@@ -13,7 +13,7 @@ OWN_ROWS = 30  # a label with this many held-out rows gets its own cut-off
 MOST_OWN = 1000
 _BORROWED_TAGS = 50  # a label's precision is estimated as if it had this many more tags, of the usual quality
 _LEAST_LIKELY = 1 / 3  # of the aim; a tag that is less likely than this would only use up the allowed errors
-_STEPS = 250
+_STEPS = 245
 _PARTS = 5
 
 
@@ -22,9 +22,12 @@ def find_cutoffs(ranking: Ranking, Y: sp.csr_array) -> Cutoffs:
     label_rows = np.bincount(Y.indices, minlength=Y.shape[1])
     frequent = np.argsort(-label_rows, kind="stable")[:MOST_OWN]
     own = np.sort(frequent[label_rows[frequent] >= OWN_ROWS]).astype(np.int32)
-    scores = _scores_to_try(ranking.scores.ravel(), Y.nnz)
+    # A good model's tags go from likely to unlikely within one step, so that stretch gets steps of its own.
+    knots, probabilities = calibrate(ranking, Y)
+    even = np.interp(np.arange(1, 10) / 10, probabilities, knots)
+    scores = np.unique([*_scores_to_try(ranking.scores.ravel(), Y.nnz), *even])[::-1]
     tags, hits = _counts(ranking, Y, own, scores)
-    likely = np.interp(scores[1:], *calibrate(ranking, Y))
+    likely = np.interp(scores[1:], knots, probabilities)
     lowest = (likely >= _LEAST_LIKELY * AIMS[:, None]).sum(axis=1)
 
     all_tags, all_hits, columns = tags.sum(axis=0), hits.sum(axis=0), np.arange(len(own) + 1)

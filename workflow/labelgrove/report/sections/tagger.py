@@ -54,6 +54,7 @@ def _detail(results: Results, saved: Row, dataset: Row) -> str:
     size = f"{saved.bytes / 1e6:,.1f} MB" if saved.bytes >= 1e5 else f"{saved.bytes / 1e3:.0f} kB"
     text = f"Its file is {saved.file} ({size}, SHA-256 {saved.sha256[:12]}…)"
     text += f", fitted on {saved.training_rows:,} rows." if saved.training_rows else "."
+    text += f" It needs the encoder {saved.encoder}." if saved.encoder else ""
     if dataset.split == "new file":
         return f"{text} The scores are for the {dataset.rows:,} rows of {dataset.title}."
     if dataset.split == "given":
