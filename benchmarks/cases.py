@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from benchmarks.accuracy import F1_SCORES, PRECISIONS
 from benchmarks.datasets import Scaling
+from benchmarks.environments import RELEASED
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ BR_HALF = _ours("BR-C0.5", "BinaryRelevance", C=0.5)  # PECOS ranks like a more 
 HOMER = _ours("HOMER", "HOMER", threshold=0.5)  # the cases rank labels, and need no tuned threshold
 RAKEL = _ours("RAkEL", "RAkEL")
 FAST_RAKEL = _ours("fRAkEL", "FastRAkEL", beta=BETA)
+DEFAULT_FAST_RAKEL = _ours("fRAkEL-default", "FastRAkEL")
 AUTO_MICRO = _ours("auto-micro", "AutoClassifier", metric="micro_f1")
 AUTO_MACRO = _ours("auto-macro", "AutoClassifier", metric="macro_f1")
 
@@ -68,6 +70,10 @@ OMIKUJI = Entry("Omikuji", "omikuji:Forest", "omikuji")
 RAKELO = Entry("RakelO", "rakelo:Rakel", "scikit-multilearn")
 RAKELO_DUAL = replace(RAKELO, name="RakelO-dual", params={"dual": True})  # often the faster solver
 PLAIN_LOOP = Entry("plain-loop", "plain_frakel:FastRakel", "scikit-learn", {"beta": BETA})
+
+
+def _released(entry: Entry) -> Entry:
+    return replace(entry, name=f"{entry.name}-0.1.0", environment=RELEASED)
 
 
 def _goemotions(terms: list[str]) -> Case:
@@ -107,12 +113,13 @@ def all_cases(threads: Sequence[int]) -> dict[str, Case]:
             ],
         ),
         "tibkat": Case(
-            ["tibkat"],
+            ["tibkat", "tibkat-de"],
             "tfidf",
             "serve",
-            [HOMER, PECOS, NAPKINXC, OMIKUJI],
+            [HOMER, _released(HOMER), PECOS, NAPKINXC, OMIKUJI],
             [Comparison(measure, HOMER.name, trees) for measure in ("fit", "predict", "one row")]
-            + [Comparison(measure, HOMER.name, [PECOS.name]) for measure in ("fit peak", "peak", "model")],
+            + [Comparison(measure, HOMER.name, [PECOS.name]) for measure in ("fit peak", "peak", "model")]
+            + [Comparison("fit", HOMER.name, [_released(HOMER).name])],
         ),
         "rakel": Case(
             FIVE,
@@ -127,6 +134,16 @@ def all_cases(threads: Sequence[int]) -> dict[str, Case]:
             "classify",
             [FAST_RAKEL, RAKEL, PLAIN_LOOP],
             [Comparison("fit + predict", FAST_RAKEL.name, [peer.name]) for peer in (PLAIN_LOOP, RAKEL)],
+        ),
+        "frakel-default": Case(
+            ["birds", "enron", "cal500", "corel5k", "bibtex", "delicious"],
+            "none",
+            "classify",
+            [DEFAULT_FAST_RAKEL, *(others := [RAKEL, _released(DEFAULT_FAST_RAKEL)])],
+            [
+                Comparison("fit + predict", DEFAULT_FAST_RAKEL.name, [one.name], ["micro-F1"])
+                for one in others
+            ],
         ),
         "frakel-tibkat": Case(["tibkat"], "tfidf", "rank", [FAST_RAKEL]),
         "dense": Case(["dense"], "none", "rank", [BR, SKLEARN], [Comparison("fit", BR.name, [SKLEARN.name])]),
@@ -144,6 +161,6 @@ def all_cases(threads: Sequence[int]) -> dict[str, Case]:
         "goemotions-ngrams": _goemotions(["words", "pairs", "characters"]),
     }
     return {name: side_by_side(case) for name, case in cases.items()} | {
-        "threads": _across_threads(FIVE[2:], [BR, HOMER, RAKEL, FAST_RAKEL], threads),
-        "threads-tibkat": _across_threads(["tibkat"], [HOMER], threads),
+        "threads": _across_threads(FIVE[2:], [BR, HOMER, RAKEL, FAST_RAKEL, AUTO_MICRO], threads),
+        "threads-tibkat": _across_threads(["tibkat"], [HOMER, FAST_RAKEL, AUTO_MICRO], threads),
     }

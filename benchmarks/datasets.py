@@ -39,10 +39,9 @@ def write_folds(data: Path, name: str, scaling: Scaling, count: int, folder: Pat
 
 
 def _splits(data: Path, name: str) -> Iterator[Split]:
-    if name == "tibkat":
-        yield _given_split(
-            *(pl.read_parquet(data / name / f"en_{part}.parquet") for part in ("train", "dev"))
-        )
+    if language := {"tibkat": "en", "tibkat-de": "de"}.get(name):
+        files = (data / f"tibkat/{language}_{part}.parquet" for part in ("train", "dev"))
+        yield _given_split(*map(pl.read_parquet, files))
     elif name == "goemotions":
         train, dev, test = (_comments(data / name / f"{part}.tsv") for part in ("train", "dev", "test"))
         yield _given_split(pl.concat([train, dev]), test)

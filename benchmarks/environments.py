@@ -1,10 +1,14 @@
-"""The peers' pinned environments, each installed from PyPI on first use."""
+"""The peers' pinned environments, each installed from PyPI on first use, and labelgrove's first release."""
 
+import io
+import os
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 WORK = Path(__file__).resolve().parent / ".work"
+RELEASED = "9299fb8"  # the commit of release 0.1.0, which is taken from this checkout's history
 
 _ARRAYS = "numpy==2.4.6 scipy==1.17.1"
 _OLD_ARRAYS = "numpy==1.26.4 scipy==1.13.1"  # for the peers that predate NumPy 2
@@ -24,9 +28,20 @@ PINS = {
 }
 
 
+def variables(environment: str | None) -> dict[str, str]:
+    """The environment variables to run with. The first release takes the place of the installed package."""
+    if environment != RELEASED:
+        return dict(os.environ)
+    if not (folder := WORK / RELEASED).exists():
+        files = subprocess.check_output(["git", "archive", RELEASED], cwd=WORK.parents[1])
+        with tarfile.open(fileobj=io.BytesIO(files)) as archive:
+            archive.extractall(folder, filter="data")
+    return os.environ | {"PYTHONPATH": str(folder / "workflow")}
+
+
 def interpreter(environment: str | None) -> Path:
     """The Python of a peer's environment. None is the running one, which has labelgrove."""
-    if environment is None:
+    if environment in (None, RELEASED):
         return Path(sys.executable)
     folder = WORK / "environments" / environment
     python, installed = folder / "bin" / "python", folder / "installed.txt"

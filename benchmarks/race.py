@@ -1,7 +1,6 @@
 """Run a case's entries in turn, each trial in a fresh process."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.cases import Case, Entry
-from benchmarks.environments import WORK, interpreter
+from benchmarks.environments import RELEASED, WORK, interpreter, variables
 from benchmarks.fold import Fold
 from benchmarks.trial import Figures, Job
 
@@ -30,7 +29,7 @@ THREAD_VARIABLES = (
 def race(case: Case, folds: Sequence[Fold], repeats: int, limit: float) -> Iterator[Figures]:
     """One row per trial. Entries alternate, so that a slow spell of the machine falls on all of them."""
     for entry in case.entries:
-        if entry.environment is None:
+        if entry.environment in (None, RELEASED):
             # Compiles the kernels for this data, which would otherwise add to one trial's time and memory.
             _run_trial(entry, case.task, folds[0], limit)
     running = list(case.entries)
@@ -50,7 +49,7 @@ def _run_trial(entry: Entry, task: str, fold: Fold, limit: float) -> Figures:
         process = subprocess.run(
             [interpreter(entry.environment), "-m", "benchmarks.trial", path],
             cwd=WORK.parents[1],
-            env=os.environ | dict.fromkeys(THREAD_VARIABLES, str(entry.threads)),
+            env=variables(entry.environment) | dict.fromkeys(THREAD_VARIABLES, str(entry.threads)),
             capture_output=True,
             text=True,
         )

@@ -36,8 +36,12 @@ def comments(data, part):
 
 
 def run(folder, dataset, method, *targets, **more):
-    folder.mkdir(parents=True, exist_ok=True)
     config = {"datasets": [dataset], "methods": [method], "tagger": {"method": method["name"]}, **more}
+    run_config(folder, config, *targets)
+
+
+def run_config(folder, config, *targets):
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     subprocess.run([*LABELGROVE, "run", *targets, "--cores", "1"], cwd=folder, check=True, stdout=sys.stderr)
 

@@ -88,8 +88,10 @@ class Network(Scorer):
 
     def log_odds(self, X: Any) -> np.ndarray:
         """X is sparse, or an array whose last axis is the features."""
-        # In float64, the way in which BLAS splits the rows does not show in the scores.
-        hidden = np.maximum(X @ self.first + self.first_bias, 0, dtype=np.float64)
+        hidden = X @ self.first
+        np.maximum(np.add(hidden, self.first_bias, out=hidden), 0, out=hidden)
+        if hidden.ndim == 2:  # in float64, the way in which BLAS splits the rows does not show in the scores
+            hidden = hidden.astype(np.float64)
         return (hidden @ self.second + self.second_bias).astype(np.float32)
 
     def check(self, n_features: int, n_labels: int) -> None:

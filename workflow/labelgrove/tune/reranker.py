@@ -47,5 +47,7 @@ def _fit(details: np.ndarray, truth: np.ndarray, random: np.random.Generator) ->
     # Undo the standardising, and the drawing of fewer wrong candidates than there are.
     first = network.first / spread[:, None]
     return Network(
-        first, network.first_bias - mean @ first, network.second, network.second_bias + np.log(drawn)
+        *(array.astype(np.float32) for array in (first, network.first_bias - mean @ first)),
+        network.second,
+        network.second_bias + np.float32(np.log(drawn)),
     )
