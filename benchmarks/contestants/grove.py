@@ -7,9 +7,9 @@ import scipy.sparse as sp
 
 import labelgrove as lg
 from benchmarks.contestants import TOP_K, Contestant
-from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.dataset import Features
 from labelgrove.ingest.schema import Schema
+from labelgrove.split.features import FeatureTransformer
 
 
 class Estimator(Contestant):
