@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from labelgrove.combine.scores import CELLS_AT_ONCE, Ranking, Scorer, Scores
 from labelgrove.features.landmarks import Landmarks
+from labelgrove.features.scaling import unit_rows
 from labelgrove.numeric.arrays import from_pairs, squared_norms
 from labelgrove.numeric.bounds import require
 from labelgrove.numeric.products import product
@@ -51,8 +52,7 @@ class Neighbours(Scorer):
 
     @classmethod
     def fit(cls, X: sp.csr_array, Y: sp.csr_array) -> "Neighbours":
-        lengths = np.repeat(np.sqrt(squared_norms(X)), np.diff(X.indptr)).astype(np.float32)
-        return cls(sp.csr_array((X.data / lengths, X.indices, X.indptr), X.shape).T.tocsr(), Y)
+        return cls(unit_rows(X).T.tocsr(), Y)
 
     @property
     def chunk_rows(self) -> int:

@@ -1,6 +1,7 @@
 """`auto`: two rounds of candidates on held-out training rows, and an average of the best of them."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -160,21 +161,22 @@ class _Search:
         self.views: view.Views = self.outputs["facts"]
         self.comparisons: list[Any] = []
 
-    def _rows(self, option: Option) -> Rows:
+    def _rows(self, option: Option, steps: Steps) -> Rows:
         """The rows in the option's scaling and view."""
         scaled = option.scaling not in self.views.as_given
         rows = replace(self.rows, X=self.outputs[f"X {option.scaling}"]) if scaled else self.rows
-        return option.method.read(rows, self.steps)
+        return option.method.read(rows, steps)
 
     def round(self, options: list[Option]) -> list[Tried]:
-        entries = []
-        for option in options:
+        def hold_out(option: Option, steps: Steps) -> Entry:
             name = option.name if option.scaling == "none" else f"{option.name} on {option.scaling}"
             view = "features" if option.method.view == "auto" else option.method.view
             method = replace(option.method, top_k=self.auto.top_k, view=view)
-            rows = self._rows(option._replace(method=method))
-            held_out = method.candidate_step(self.steps, rows, self.folds, rank=True, about=name)
-            entries.append(Entry(name, self.auto, held_out, method))
+            rows = self._rows(option._replace(method=method), steps)
+            held_out = method.candidate_step(steps, rows, self.folds, rank=True, about=name)
+            return Entry(name, self.auto, held_out, method)
+
+        entries = self.steps.each([partial(hold_out, option) for option in options])
         if not entries:
             return []
         scores, comparison = compared(self.steps, "model", entries)
@@ -191,12 +193,17 @@ class _Search:
         held_outs, size = {one.option.name: one.held_out for one in chosen}, self.rows.size
         cost = Cost(200 + size.megabytes, 1 + min(size.rows, 5 * MOST_HELD_OUT_ROWS) / 5000)
         arguments = self.auto, held_outs, views, Rows(size, None, self.rows.Y, None), self.comparisons
-        tuned = steps.run(tune.average, *arguments, cost=cost)
+
+        def combine(steps: Steps) -> Any:
+            return steps.run(tune.average, *arguments, cost=cost)
+
+        def fit(option: Option, reads: str, steps: Steps) -> tuple[str, int, Any]:
+            rows = self._rows(option, steps)
+            return reads, rows.size.features, option.method.scorer_steps(steps, rows)
+
         # The members that have no checkpoint come first, so that they need not wait for the others'.
-        fitted: list[Any] = []
-        for one, reads in reversed(list(zip(chosen, views, strict=True))):
-            rows = self._rows(one.option)
-            fitted.insert(0, (reads, rows.size.features, one.option.method.scorer_steps(steps, rows)))
+        fits = [partial(fit, one.option, reads) for one, reads in zip(chosen, views, strict=True)]
+        *fitted, tuned = steps.each([combine, *fits[::-1]])[::-1]
         scaling = self.outputs[f"view {chosen[0].option.scaling}"]
         return steps.later(_model, self.auto, scaling, fitted, tuned["combined"], tuned["choices"], size)
 

@@ -149,6 +149,9 @@ class Branch:
     def later(self, function: Callable[..., Any], *arguments: Any) -> Later:
         return Later(function, arguments)
 
+    def each(self, listings: Sequence[Callable[[Any], Any]]) -> list[Any]:
+        return [listing(self) for listing in listings]
+
     def narrow(self, output: Output, digest: str) -> Output:
         return replace(output, identity=digest or output.identity)
 

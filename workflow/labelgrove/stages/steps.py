@@ -4,7 +4,8 @@
 back references to its future outputs, which may be passed to later steps but not looked at.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -48,6 +49,9 @@ class Steps(Protocol):
     def later(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """The result of a cheap call. It is not stored, but made anew by each step that is given it."""
 
+    def each(self, listings: Sequence[Callable[["Steps"], Any]]) -> list[Any]:
+        """The results of functions that list steps of their own, and that may run side by side."""
+
     def narrow(self, output: Any, digest: str) -> Any:
         """`output`, for a step that reads only the part of it whose content has this digest."""
 
@@ -67,6 +71,13 @@ class InMemory:
 
     def later(self, function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
+
+    def each(self, listings: Sequence[Callable[[Steps], Any]]) -> list[Any]:
+        from labelgrove.numeric.threads import map_threads, serial_blas
+
+        share = InMemory(math.ceil(self.threads / max(len(listings), 1)))
+        with serial_blas():  # a step that ends would otherwise lift this limit for the others
+            return map_threads(lambda listing: listing(share), listings, self.threads)
 
     def narrow(self, output: Any, digest: str) -> Any:
         return output

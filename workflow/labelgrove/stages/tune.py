@@ -48,6 +48,7 @@ def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, 
     """Fast RAkEL's beta, from the trained members and a router that has not seen the rows that it routes.
 
     The members have seen some of those rows. That flatters every beta about alike, so the best one stays.
+    The scores themselves are not kept.
     """
     from labelgrove.membership.joins import read_z
     from labelgrove.split.inner import inner_splits
@@ -57,7 +58,7 @@ def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, 
         router = method.algorithm.route(method, rows.take(kept), voting.plan, Z[kept], context.threads)
         held = held[:: 1 + len(held) * rows.Y.nnz // (rows.size.rows * _TAGS_FOR_BETA)]
         inner.append((replace(voting, router=router), rows.X[held], rows.Y[held]))
-    return {"choices": method.tune_scorer(inner, context.threads)}
+    return {"choices": replace(method.tune_scorer(inner, context.threads), candidates=[])}
 
 
 def average(

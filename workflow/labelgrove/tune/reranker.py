@@ -46,8 +46,5 @@ def _fit(details: np.ndarray, truth: np.ndarray, random: np.random.Generator) ->
     network.descend((epoch() for _ in range(EPOCHS)), EPOCHS, RATE, BATCH, 1.0, random)
     # Undo the standardising, and the drawing of fewer wrong candidates than there are.
     first = network.first / spread[:, None]
-    return Network(
-        *(array.astype(np.float32) for array in (first, network.first_bias - mean @ first)),
-        network.second,
-        network.second_bias + np.float32(np.log(drawn)),
-    )
+    arrays = first, network.first_bias - mean @ first, network.second, network.second_bias + np.log(drawn)
+    return Network(*(array.astype(np.float32) for array in arrays))
