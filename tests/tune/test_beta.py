@@ -41,7 +41,7 @@ def test_the_default_trains_its_members_once_and_does_as_well(monkeypatch):
     monkeypatch.setattr(units, "train_units", lambda *given: calls.append(1) or train(*given))
     model = lg.FastRAkEL().fit(X, Y)
     assert len(calls) == 1 and not model.model_.choices.candidates
-    assert model.score(*test) > max(fixed) - 0.01 > max(fixed[0], fixed[-1])
+    assert model.score(*test) > max(fixed) - 0.005 > max(fixed[0], fixed[-1])
 
 
 @pytest.mark.parametrize(("n_rows", "n_folds"), [(23, 5), (3, 3)])

@@ -36,7 +36,11 @@ def given(new_project, tiny, tmp_path_factory):
     project = new_project(
         tmp_path_factory.mktemp("given") / "work? [1]",
         datasets=[{"name": "a", "train": "train.arff", "test": "test.arff", "labels": "labels.xml"}],
-        methods=[*methods, {"name": "swept", "method": "homer", "sweep": {"k": [2, 4]}}],
+        methods=[
+            *methods,
+            {"name": "crossed", "method": "frakel", "beta": "cv", "inner_folds": 2},
+            {"name": "swept", "method": "homer", "sweep": {"k": [2, 4]}},
+        ],
         features="none",
         evaluation={"seed": 7},
         training={},
@@ -87,7 +91,7 @@ def test_the_pages_config_and_command_give_the_same_page(given, tmp_path):
 
 def test_tuning_and_sweeps_reach_the_database(given):
     assert given.query("SELECT DISTINCT method FROM reliability WHERE method <> 'auto'") == [("br",)]
-    assert given.query("SELECT method FROM candidates WHERE chosen AND choice = 'beta'") == [("frakel",)]
+    assert given.query("SELECT method FROM candidates WHERE chosen AND choice = 'beta'") == [("crossed",)]
     assert given.query("FROM sweeps") == [("swept[k=2]", "k", "2"), ("swept[k=4]", "k", "4")]
 
 
