@@ -83,7 +83,7 @@ def test_damaged_cutoffs_are_refused(tmp_path):
 def test_a_known_number_does_not_make_text_in_another_script_known():
     rows = notes(600, seed=0).with_columns(pl.col("note").str.replace("leaves", "2"))
     tagger = fit_on_orders(lg.BinaryRelevance(calibrate=True), rows)
-    tags = tagger.tag(["green 2", "Спасибо за 2 заказа"], min_precision=0.8)
+    tags = tagger.tag(["2", "Спасибо за 2 заказа"], min_precision=0.8)
     assert tags["labels"].to_list() == [["tea"], []] and tags["review"][1].to_list() == ["tea"]
     priced = fit_on_orders(
         lg.BinaryRelevance(calibrate=True), rows.with_columns(price=pl.col("tags") == "tea")

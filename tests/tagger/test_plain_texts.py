@@ -32,7 +32,7 @@ def test_a_model_of_more_columns_names_them(rows):
 
 
 def test_texts_may_all_be_missing_but_not_mixed_with_rows():
-    assert on_notes().tag([None, np.nan]).equals(on_notes().tag(["", ""]))
+    assert on_notes().tag([None, np.nan, pd.NA]).equals(on_notes().tag([""] * 3))
     with pytest.raises(lg.DataError, match="not both"):
         on_notes().tag(["tea", {"note": "tea"}])
 

@@ -38,11 +38,11 @@ def liblinear(X, y, learner, C):
     return np.append(model.coef_, model.intercept_)
 
 
-def check_objectives(X, Y, learner, C=1.0):
+def check_objectives(X, Y, learner, C=1.0, within=1.01):
     found = weights_of(lg.BinaryRelevance(learner=learner, C=C).fit(X, Y), X.shape[1])
     for w, y in zip(found.T, Y.T, strict=True):
         best = objective(liblinear(X, y, learner, C), X, y, learner, C)
-        assert objective(w, X, y, learner, C) <= 1.01 * best
+        assert objective(w, X, y, learner, C) <= within * best
 
 
 def problem(kind):
@@ -138,3 +138,10 @@ def test_enormous_features_are_learned_from_or_refused(size, learner):
         assert "scale" in str(error).lower()
     else:
         assert (predicted == Y).mean() > 0.85
+
+
+@both_losses
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_large_model_is_solved_roughly_but_not_badly(monkeypatch, kind, learner):
+    monkeypatch.setattr("labelgrove.train.units.PRUNE_FROM", 0)
+    check_objectives(*problem(kind), learner, within=1.1)

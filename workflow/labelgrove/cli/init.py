@@ -41,7 +41,7 @@ evaluation: {{folds: {folds}, repeats: 1, seed: 0}}
 tagger:
   method: {tagger}  # a name from above, or `best` by cross-validation on the training rows
   metric: {tagger_metric}
-  # min_precision: 0.9  # give only tags that are right this often, and leave the others for review
+  # min_precision: 0.9  # give only tags that are right this often; no method may have `threshold: auto`
   # predict: [new.csv]  # files to tag, into results/predictions/
 """
 

@@ -53,10 +53,8 @@ def texts_for_trial(dataset: Dataset, known: np.ndarray) -> tuple[LabelTexts | N
     texts = all_texts(dataset).filter(pl.col("label").is_in(pl.Series(labels).implode()))
     order, numbers = np.argsort(labels), texts["label"].to_numpy()
     own = order[np.searchsorted(labels[order], numbers)].astype(np.int32)
-    from_rows, by_label = (
-        (numbers >= dataset.declared_labels) & ~np.isin(numbers, listed),
-        np.argsort(own, kind="stable"),
-    )
+    from_rows = (numbers >= dataset.declared_labels) & ~np.isin(numbers, listed)
+    by_label = np.argsort(own, kind="stable")
     found = LabelTexts(
         own[by_label], texts["text"].gather(by_label).to_list(), len(labels), from_rows[by_label]
     )

@@ -70,10 +70,8 @@ class _Census:
             self.rows_with = np.pad(self.rows_with, (0, self.numbering.count))
         counts, rare = Counts.of(found.texts, numbers), np.flatnonzero(self.rows_with[numbers] < self.needed)
         np.add.at(self.rows_with, counts.terms, np.int32(1))
-        new, text = (
-            rare[self.rows_with[numbers[rare]] >= self.needed],
-            str(tokens.characters.data, "utf-32-le"),
-        )
+        new = rare[self.rows_with[numbers[rare]] >= self.needed]
+        text = str(tokens.characters.data, "utf-32-le")
         spans = map(slice, found.starts[new].tolist(), found.stops[new].tolist())
         self.kept.update(zip(map(text.__getitem__, spans), numbers[new].tolist(), strict=True))
         return counts

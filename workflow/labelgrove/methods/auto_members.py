@@ -121,10 +121,8 @@ class KernelRidge(Method):
 
         @cache
         def attempt(sharpness: float, alpha: float) -> tuple[float, HeldOut]:
-            settled, detail = (
-                replace(self, sharpness=sharpness, alpha=alpha),
-                f" (γ={sharpness:g}, α={alpha:g})",
-            )
+            settled = replace(self, sharpness=sharpness, alpha=alpha)
+            detail = f" (γ={sharpness:g}, α={alpha:g})"
             held_out = HeldOut(settled, Y, ridge.held_out(sharpness, alpha, depth), detail=detail)
             return score(self.auto, held_out), held_out
 

@@ -170,8 +170,7 @@ class HOMERMethod(UnitMethod):
 
     def model_steps(self, steps: Steps, rows: Rows) -> Any:
         """A tree of SVMs needs no second fit for `threshold: auto`, unless groups or time tie its rows."""
-        svms = self.learner == "svm" and self.node_method == "br"
-        if self.threshold != "auto" or self.calibrate or not svms or rows.size.ruled or rows.size.rows < 2:
+        if not self._estimates_threshold or rows.size.ruled or rows.size.rows < 2:
             return super().model_steps(steps, rows)
         rows = self.read(rows, steps)
         scorer, members = self._unit_steps(steps, rows)
@@ -185,7 +184,12 @@ class HOMERMethod(UnitMethod):
 
     @property
     def keeps_precision(self) -> bool:
-        return self.calibrate or self.threshold in ("global", "per_label")
+        return self.tunes_on_rankings and not self._estimates_threshold
+
+    @property
+    def _estimates_threshold(self) -> bool:
+        svms = self.learner == "svm" and self.node_method == "br"
+        return self.threshold == "auto" and not self.calibrate and svms
 
     @property
     def tuning_folds(self) -> InnerFolds | None:

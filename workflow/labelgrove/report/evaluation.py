@@ -68,12 +68,10 @@ def _fill(
         table.write_parquet(path := folder / f"{name}.parquet")
         return path
 
-    Y, features, dataset, method = (
-        evaluation.Y,
-        evaluation.features,
-        evaluation.file.name,
-        evaluation.tagger.method,
-    )
+    Y = evaluation.Y
+    features = evaluation.features
+    dataset = evaluation.file.name
+    method = evaluation.tagger.method
     db.execute(read_sql(__package__, "schema"))
     insert(db, "methods", [[method, 0, method, method, "{}"]])
     insert(db, "splits", [[dataset, "new file"]])

@@ -66,10 +66,8 @@ class Experiments:
 
     def data(self, dataset: str) -> Any:
         """The folder of the data set's tables."""
-        entry, cost = (
-            self.datasets[dataset],
-            Cost(12 * self.megabytes(dataset), 0.3 * self.megabytes(dataset)),
-        )
+        entry = self.datasets[dataset]
+        cost = Cost(12 * self.megabytes(dataset), 0.3 * self.megabytes(dataset))
 
         def read(steps: Branch) -> Any:
             files = {path: source.argument(steps) for path, source in self.files(dataset).items()}
@@ -125,10 +123,8 @@ class Experiments:
     def trials(self, dataset: str, folded: bool) -> list[Outputs]:
         """The outputs of `features` for each trial."""
         data, splits = self.data(dataset), self.splits(dataset, folded)
-        scaling, megabytes = (
-            self.datasets[dataset].features or self.config.features,
-            splits["facts"].megabytes,
-        )
+        scaling = self.datasets[dataset].features or self.config.features
+        megabytes = splits["facts"].megabytes
 
         encoder, shards = self.encoded(dataset)
 

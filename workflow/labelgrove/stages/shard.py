@@ -8,7 +8,9 @@ from labelgrove.stages.steps import Context, Outputs
 from labelgrove.storage.checksums import folder_sha256
 from labelgrove.storage.packing import digest
 
-_SETTINGS = re.compile(r"(\d\w*/)?[^/]*(modules|(?<!data_)config|token|vocab|merges|piece)[^/]*")
+_SETTINGS = re.compile(
+    r"(?!onnx|openvino|checkpoint).*(modules|(?<!data_)config|token|vocab|merges|piece|bpe).*"
+)
 
 
 def find_encoder(context: Context, name: str, tokens: int, files: dict[str, str] | None) -> Outputs:

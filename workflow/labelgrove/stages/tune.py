@@ -47,8 +47,8 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
 def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, folds: Any) -> Outputs:
     """Fast RAkEL's beta, from the trained members and a router that has not seen the rows that it routes.
 
-    The members have seen some of those rows. That flatters every beta about alike, so the best one stays.
-    The scores themselves are not kept.
+    The members have seen some of those rows. That flatters their scores, which are not kept, and on
+    small data it favours a slightly low beta.
     """
     from labelgrove.membership.joins import read_z
     from labelgrove.split.inner import inner_splits

@@ -38,10 +38,12 @@ def blank_rows(transformer: FeatureTransformer, features: Features) -> np.ndarra
         known = known + np.diff(one_hot(features.strings[name], values).indptr)
     if not transformer.text:
         return known == 0
-    # Text in any language has these marks, and numbers.
-    words = documents(features).str.normalize("NFKC").str.replace_all(r"[!?]|\b\d+\b", " ")
+    # Text in any language has these marks and numbers, so numbers count only in a text without letters.
+    text = documents(features).str.normalize("NFKC").str.replace_all(r"[!?]", " ")
+    has_letters = text.str.contains(r"\pL")
+    words = text.str.replace_all(r"\b\d+\b", " ").zip_with(has_letters, text)
     unknown = np.diff(transformer.text.transform(words).indptr) == 0
-    return unknown & ((known == 0) | words.str.contains(r"\pL").to_numpy())
+    return unknown & ((known == 0) | has_letters.to_numpy())
 
 
 def shortened(features: Features) -> Features:

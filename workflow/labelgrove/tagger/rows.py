@@ -1,6 +1,7 @@
 """Take the rows that a program gives, in Python or as JSON."""
 
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 import polars as pl
@@ -16,8 +17,7 @@ def as_frame(rows: Any, schema: Schema) -> pl.DataFrame:
         items = list(rows)
         if not items:
             return pl.DataFrame(schema=dict.fromkeys(schema.columns(), pl.String))
-        # pandas writes a missing text as NaN, which alone differs from itself.
-        items = [None if isinstance(item, float) and item != item else item for item in items]
+        items = [None if _is_missing(item) else item for item in items]
         if (
             any(isinstance(item, str) for item in items) or all(item is None for item in items)
         ) and not _names_column(rows, schema):
@@ -31,6 +31,11 @@ def no_such_file(text: str, schema: Schema) -> DataError:
     return DataError(
         f"The file {text[:300]!r} does not exist. Check the path, or to tag rows, write tag({example})."
     )
+
+
+def _is_missing(item: Any) -> bool:
+    """pandas writes a missing text as NA, or as NaN, which alone differs from itself."""
+    return type(item).__name__ == "NAType" or (isinstance(item, Real) and item != item)
 
 
 def _names_column(rows: Any, schema: Schema) -> bool:

@@ -227,7 +227,7 @@ class Tagger:
         if review and self.label_texts:
             columns["review_names"] = texts, doubtful
         if because is not None:
-            columns["because"] = because, given | doubtful
+            columns["because"] = because, np.ones_like(given)
         ids = ids.alias(f"{ids.name}_id") if ids.name in columns else ids
         lists = [
             _lists(name, items if kept.all() else items[kept.nonzero()[0]], tags.rows[kept], len(ids))

@@ -49,11 +49,9 @@ def descend(
     design: Design, ptr: np.ndarray, positives: np.ndarray, C: float, logistic: bool, rough: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (columns x lanes) of up to WIDE problems, and which problems are not proved solved."""
-    n_rows, n_columns, width = (
-        len(design.position),
-        len(design.slack),
-        NARROW if len(ptr) <= NARROW + 1 else WIDE,
-    )
+    n_rows = len(design.position)
+    n_columns = len(design.slack)
+    width = NARROW if len(ptr) <= NARROW + 1 else WIDE
     memory = _aligned_zeros(n_rows + 2 * n_columns + 1, width)
     weights, centre = memory[:n_columns], memory[n_columns : 2 * n_columns]
     dual, unsolved = memory[2 * n_columns : -1], memory[-1:]
@@ -236,8 +234,9 @@ def _descend(
             penalty = fma(weight * weight, 0.5 * slack[j], penalty)
             pull_gap = fma(pull * pull, 0.5 / slack[j], pull_gap)
 
-        # The weights changed while these sums were taken. If the gap looks small, measure it exactly.
-        due = epoch >= 2 + (not rough) and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
+        # The weights changed while these sums were taken. If the gap looks small, measure it exactly, unless
+        # the problem is rough. The first epochs are not worth a look.
+        due = epoch >= (2 if rough else 3) and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
         solved = where_above(tolerance * (loss + penalty), fma(gap, 0.3, pull_gap), running * due, 0.0)
         if any_nonzero(solved) and not rough:
             loss, true_gap = zero, pull_gap
@@ -251,7 +250,8 @@ def _descend(
         if not any_nonzero(running):
             break
 
-        # Adapt the stiffness to balance the rows' gap with the pull's. Move the centre just past the weights.
+        # Adapt the stiffness to balance the rows' gap with the pull's. Move the centre to the weights,
+        # and once they have settled, a little past them.
         adapted = stiffness * where_above(gap, 2.0 * pull_gap, 1.3, 1 / 1.3) if epoch else stiffness
         adapted = where_above(adapted, 1.0, adapted, 1.0)
         step = 1.0 / adapted

@@ -12,17 +12,17 @@ from labelgrove.train.descent import NARROW, WIDE, descend, make_design
 from labelgrove.train.targets import Problems
 from labelgrove.train.weights import Vectors, Weights
 
-PRUNE = 0.008
-
 
 def fit_linear(
-    X: sp.csr_array, units: Sequence[Problems], C: float, logistic: bool, prune: float | None, threads: int
+    X: sp.csr_array,
+    units: Sequence[Problems],
+    C: float,
+    logistic: bool,
+    prune: float,
+    rough: bool,
+    threads: int,
 ) -> list[Weights]:
-    """Weights that add less than `prune` to a margin, at their feature's typical value, are dropped.
-
-    None stands for the default of a large model, which is pruned so much that a rough solution will do.
-    """
-    prune, rough = PRUNE if prune is None else prune, prune is None
+    """Weights that add less than `prune` to a margin, at their feature's typical value, are dropped."""
     design = make_design(X, units[0].rows, C)
     problems, chosen, signs = _distinct(units)
     per_margin = np.ldexp(1.0, -np.frexp(design.typical)[1])

@@ -18,6 +18,7 @@ from labelgrove.train.linear import fit_linear
 from labelgrove.train.targets import Problems, Targets
 from labelgrove.train.weights import Weights
 
+PRUNE = 0.008
 SVM_SHARPNESS = 4.0
 
 
@@ -109,8 +110,9 @@ def _fitter(
     if learner.kind == "naive_bayes":
         bayes = NaiveBayes(X)
         return lambda units, threads: map_threads(lambda unit: bayes.fit(unit, powerset), units, threads)
-    large = X.shape[1] * targets.model_size > PRUNE_FROM
-    prune = 0.0 if learner.prune is None and not large else learner.prune
+    # A large model is pruned by default, which moves its weights so far that a rough solution will do.
+    rough = learner.prune is None and X.shape[1] * targets.model_size > PRUNE_FROM
+    prune = PRUNE if rough else learner.prune or 0.0
     return lambda units, threads: fit_linear(
-        X, units, float(learner.C), learner.kind == "logistic", prune, threads
+        X, units, float(learner.C), learner.kind == "logistic", prune, rough, threads
     )

@@ -113,11 +113,9 @@ def with_squares(X: sp.csr_array) -> sp.csr_array:
 @compiled
 def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, ...]:
     width = weights.shape[1]
-    lost, sizes, totals = (
-        np.zeros(width, np.float32),
-        np.zeros(width, np.int32),
-        np.empty(len(smallest), np.int32),
-    )
+    lost = np.zeros(width, np.float32)
+    sizes = np.zeros(width, np.int32)
+    totals = np.empty(len(smallest), np.int32)
     for column in range(len(smallest)):
         total, least, usual = np.int32(0), np.float32(smallest[column]), np.float32(mean[column])
         for lane in range(width):
@@ -190,11 +188,9 @@ def _interleave(
         n_used += 1 if length else 0
 
     # A run that is nearly full is padded with zeros, since full runs are read without their indices.
-    used, run_ptr, full = (
-        np.empty(n_used, np.int32),
-        np.zeros(n_used + 1, np.int64),
-        np.empty(n_used, np.bool_),
-    )
+    used = np.empty(n_used, np.int32)
+    run_ptr = np.zeros(n_used + 1, np.int64)
+    full = np.empty(n_used, np.bool_)
     n_used = 0
     for column in range(len(features)):
         if run[column]:

@@ -17,7 +17,7 @@ BETAS = (*(step / 40 for step in range(1, 8)), *(step / 20 for step in range(4, 
 def choose_beta(
     folds: Sequence[tuple[Ensemble, sp.csr_array, sp.csr_array]], metric: str, threshold: float, threads: int
 ) -> Choices:
-    """Each fold is a scorer, with the features and the labels of the rows that it did not see."""
+    """Each fold is a scorer, with the features and the labels of the rows that its router did not see."""
 
     def outcomes(voting: Ensemble, Y: sp.csr_array, chunk: sp.csr_array, rows: slice) -> list[Counts]:
         truth = Y[rows]
