@@ -67,7 +67,7 @@ def test_the_label_tables_can_be_joined(write, tmp_path):
     [
         (["ingest.options"], ["numpy", "polars"]),
         (["split.folds", "features.scaling"], ["numba", "polars", "sklearn"]),
-        (["ingest.tables", "split.features"], ["labelgrove.ingest.formats", "sklearn", "numba"]),
+        (["ingest.tables", "split.features"], ["labelgrove.ingest.formats", "sklearn"]),
         (["ingest.read"], ["arff", "sklearn", "numba", "duckdb", "pandas"]),
     ],
 )

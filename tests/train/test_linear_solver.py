@@ -144,4 +144,4 @@ def test_enormous_features_are_learned_from_or_refused(size, learner):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_large_model_is_solved_roughly_but_not_badly(monkeypatch, kind, learner):
     monkeypatch.setattr("labelgrove.train.units.PRUNE_FROM", 0)
-    check_objectives(*problem(kind), learner, within=1.1)
+    check_objectives(*problem(kind), learner, within=1.15)

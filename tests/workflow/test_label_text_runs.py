@@ -19,7 +19,9 @@ def test_label_texts_reach_auto_and_the_report_and_leave_other_methods_alone(new
         tmp_path / "work", datasets=[DATA], methods=methods[:2], training={}, tagger={"method": "auto"}
     )
     rows = notes(400, seed=0)
-    rows.head(300).filter(~pl.col("tags").str.contains("soup")).write_csv(project / "train.csv")
+    rows.head(300).filter(~pl.concat_str("tags", "note").str.contains("soup|hot")).write_csv(
+        project / "train.csv"
+    )
     test = rows.tail(100).with_columns(
         note=pl.when(pl.col("id") == "n399").then(pl.lit("fresh juice")).otherwise("note")
     )

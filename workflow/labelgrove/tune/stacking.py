@@ -7,6 +7,7 @@ from labelgrove.combine.scores import sigmoid
 
 _PENALTY = 10.0
 _MOST_PAIRS = 300_000  # past this many, only a sample of the wrong ones is used
+_BORROWED_TAGS = 50
 ENOUGH_NEW_LABELS = 100  # held-out tags whose label no other row has
 
 
@@ -14,41 +15,46 @@ def fit_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray:
     """The penalty pulls towards equal weights, so with few rows the result is near a plain average."""
     n_learners = len(evidence.rankings) - len(evidence.witnesses)
     plain = (np.arange(evidence.columns.shape[-1]) < n_learners) / n_learners
-    return _logistic(evidence.columns.reshape(-1, len(plain)), truth.ravel(), plain)
+    return _logistic(
+        evidence.columns.reshape(-1, len(plain)), truth.ravel(), plain, np.ones(truth.size), _PENALTY
+    )
 
 
 def fit_text_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray | None:
     """The weights for a label that no training row has, where too few held-out tags show how to treat one.
 
-    Such a label is at first taken to behave like the others, judged by their texts alone. That is corrected
-    as far as the held-out rows contradict it, for instance by mentioning the label without having it.
+    Such a label is taken to behave like the others, judged by their texts alone. But those count as only a
+    few tags, so held-out rows can contradict that, for instance by mentioning the label without having it.
     """
     new = evidence.frequency == 0
     if not evidence.witnesses or evidence.label_rows.all() or truth[new].sum() >= ENOUGH_NEW_LABELS:
         return None
-    columns = evidence.text_columns
-    usual = _logistic(columns[~new], truth[~new], np.zeros(columns.shape[-1]))
-    return _logistic(columns[new], truth[new], usual)
+    A = evidence.text_columns.reshape(truth.size, -1)
+    count = np.where(new, 1, min(1, _BORROWED_TAGS / max(truth[~new].sum(), 1)))
+    return _logistic(A, truth.ravel(), np.zeros(A.shape[1]), count.ravel(), _PENALTY / 10)
 
 
-def _logistic(A: np.ndarray, y: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """Newton's method, with a penalty on the distance from `prior`."""
-    count = np.ones(len(y))
+def _logistic(
+    A: np.ndarray, y: np.ndarray, prior: np.ndarray, count: np.ndarray, penalty: float
+) -> np.ndarray:
+    """Newton's method, with a penalty on the distance from `prior`. Each pair has the weight in `count`."""
     if (every := len(y) // _MOST_PAIRS + 1) > 1:
         kept = y | (np.random.default_rng(0).random(len(y)) * every < 1)
-        A, y, count = A[kept], y[kept], np.where(y[kept], 1.0, every)
+        A, y, count = A[kept], y[kept], count[kept] * np.where(y[kept], 1.0, every)
 
     def loss(weights: np.ndarray) -> float:
         margins = A @ weights
         return (
-            count @ np.logaddexp(0, margins) - margins @ y + _PENALTY / 2 * np.square(weights - prior).sum()
+            count @ np.logaddexp(0, margins)
+            - margins @ (count * y)
+            + penalty / 2 * np.square(weights - prior).sum()
         )
 
     weights, value = prior, loss(prior)
     for _ in range(20):
         share = sigmoid(A @ weights)
-        hessian = (A.T * (count * share * (1 - share))) @ A + _PENALTY * np.eye(len(prior))
-        step = np.linalg.solve(hessian, A.T @ (count * (y - share)) - _PENALTY * (weights - prior))
+        hessian = (A.T * (count * share * (1 - share))) @ A + penalty * np.eye(len(prior))
+        step = np.linalg.solve(hessian, A.T @ (count * (y - share)) - penalty * (weights - prior))
         while (lower := loss(weights + step)) > value and np.abs(step).max() > 1e-6:
             step /= 2
         weights, gain, value = weights + step, value - lower, lower
