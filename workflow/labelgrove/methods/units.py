@@ -117,7 +117,7 @@ class FastRAkELMethod(RAkELMethod):
         """`beta: auto` fits no member twice. If inner folds are fitted anyway, it is chosen on those."""
         if self.beta != "auto" or self.tunes_on_rankings or rows.size.rows < 2:
             return super().model_steps(steps, rows)
-        rows, folds = self.read(rows, steps), replace(self.folds, enough_rows=250)
+        rows, folds = self.read(rows, steps), replace(self.folds, enough_rows=1000)
         scorer, members = self._unit_steps(steps, rows)
         arguments = self.only("route", "score", "tune"), scorer, rows, members["z_matrix.parquet"], folds
         tuned = steps.run(tune.beta, *arguments, cost=self.cost(rows.size))

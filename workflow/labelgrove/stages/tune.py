@@ -47,9 +47,10 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
 def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, folds: Any) -> Outputs:
     """Fast RAkEL's beta, from the trained members and a router that has not seen the rows that it routes.
 
-    The members have seen some of those rows. That flatters their scores, which are not kept, and on
-    small data it favours a slightly low beta.
+    The members have seen some of those rows. That flatters their scores, which are not kept, and
+    favours a low beta. So the highest beta that comes within 1% of the best score is taken.
     """
+    from labelgrove.combine.model import Choices
     from labelgrove.membership.joins import read_z
     from labelgrove.split.inner import inner_splits
 
@@ -58,7 +59,9 @@ def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, 
         router = method.algorithm.route(method, rows.take(kept), voting.plan, Z[kept], context.threads)
         held = held[:: 1 + len(held) * rows.Y.nnz // (rows.size.rows * _TAGS_FOR_BETA)]
         inner.append((replace(voting, router=router), rows.X[held], rows.Y[held]))
-    return {"choices": replace(method.tune_scorer(inner, context.threads), candidates=[])}
+    tried = method.tune_scorer(inner, context.threads).candidates
+    enough = 0.99 * max(one.score for one in tried)
+    return {"choices": Choices(max(float(one.candidate) for one in tried if one.score >= enough))}
 
 
 def average(
