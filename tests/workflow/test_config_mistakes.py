@@ -48,6 +48,12 @@ def test_a_mistake_is_named_and_nothing_is_written(config, message, tmp_path, mo
     assert not list(tmp_path.iterdir())
 
 
+def test_an_encoder_without_the_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setattr("labelgrove.schedule.config.find_spec", lambda name: None)
+    with pytest.raises(ConfigError, match=r"pip install '\.\[encoder\]'"):
+        load_config({"datasets": [{"name": "a", "path": "a.csv", "encoder": "any"}]}, DEMO)
+
+
 def test_snakemake_shows_a_mistake_in_a_configfile_as_one_line(project, tmp_path):
     (tmp_path / "other.yaml").write_text("methods: [{name: x, method: rakle}]")
     outcome = project.attempt("--configfile", "other.yaml")

@@ -26,7 +26,7 @@ EVERYTHING = {
 
 @pytest.fixture
 def everything(new_project, tmp_path, monkeypatch):
-    """A project that uses every rule. It is only drawn, so nothing is fetched."""
+    """A project that uses every rule. It is only drawn, so nothing is fetched, but it needs the extra."""
     project = new_project(tmp_path / "work", **EVERYTHING)
     (project / "sums.txt").write_text(f"{'0' * 64}  b.arff")
     monkeypatch.chdir(project.folder)
@@ -47,11 +47,13 @@ def edges_declared():
     return {(source, name) for name, inputs in rules for source in re.findall(r"read\(rules\.(\w+)", inputs)}
 
 
+@pytest.mark.encoder
 def test_the_rules_declare_exactly_what_their_jobs_read(everything):
     taggers = [EVERYTHING["tagger"] | {"method": name} for name in ("best", "frakel", "br")]
     assert {edge for t in taggers for edge in edges_read(EVERYTHING | {"tagger": t})} == edges_declared()
 
 
+@pytest.mark.encoder
 def test_the_rulegraph_is_the_true_graph_and_the_manuals_picture(everything):
     drawn = everything.run("--rulegraph").console
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', drawn))
