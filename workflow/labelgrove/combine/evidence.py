@@ -47,11 +47,15 @@ class Evidence:
         return self._mean.labels
 
     @cached_property
-    def frequency(self) -> np.ndarray:
-        if self.own is None:
-            return self.label_rows[self.labels]
+    def truth(self) -> np.ndarray:
+        """For training rows: does the row have the label?"""
         rows, labels, _ = self._mean.flat()
-        return self.label_rows[self.labels] - is_true(rows, labels, self.own).reshape(self.labels.shape)
+        return is_true(rows, labels, self.own).reshape(self.labels.shape)
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        counts = self.label_rows[self.labels]
+        return counts if self.own is None else counts - self.truth
 
     @cached_property
     def columns(self) -> np.ndarray:

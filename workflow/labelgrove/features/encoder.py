@@ -35,10 +35,7 @@ class Encoder:
     def find(cls, name: str, tokens: int) -> tuple["Encoder", Path]:
         """The encoder of this name, which is downloaded if need be, and the folder of its files."""
         try:
-            try:
-                model = _load(name, None, download=False)
-            except OSError:
-                model = _load(name, None, download=True)
+            model = _load(name, None, download=True)
         except ImportError as error:
             raise ConfigError(f"{MISSING_ENCODER} ({error})") from None
         except Exception as error:  # the libraries have a dozen errors for a wrong name or a damaged file
@@ -64,11 +61,12 @@ class Encoder:
 
     def encode(self, texts: Texts, threads: int = 1, download: bool = False) -> np.ndarray:
         """texts x dimensions. On a CPU, a text's vector does not depend on other texts or on `threads`."""
-        distinct = {text: number for number, text in enumerate(dict.fromkeys(beginnings(texts, self.tokens)))}
+        read = beginnings(texts, self.tokens)
+        distinct = {text: number for number, text in enumerate(dict.fromkeys(read))}
         with _busy:
             model = _checked(self, download)
             vectors = _encode(model, list(distinct), self.tokens, threads)
-        return vectors[[distinct[text] for text in beginnings(texts, self.tokens)]]
+        return vectors[[distinct[text] for text in read]]
 
 
 def beginnings(texts: Texts, tokens: int) -> list[str]:
@@ -80,12 +78,7 @@ def beginnings(texts: Texts, tokens: int) -> list[str]:
 def _checked(encoder: Encoder, download: bool) -> Any:
     """The model, if it is the one that `encoder` describes."""
     try:
-        try:
-            model = _load(encoder.name, encoder.revision, download=False)
-        except OSError:
-            if not download:
-                raise
-            model = _load(encoder.name, encoder.revision, download=True)
+        model = _load(encoder.name, encoder.revision, download)
     except ImportError as error:
         raise ModelError(f"This model uses {encoder.name}, and {MISSING_ENCODER} ({error})") from None
     except Exception as error:
@@ -106,12 +99,20 @@ def _checked(encoder: Encoder, download: bool) -> Any:
 
 
 def _load(name: str, revision: str | None, download: bool) -> Any:
-    """The library puts the model on a GPU if there is one. It runs none of the model's own code."""
+    """The hub is asked only if `download` allows it and the cache lacks the model.
+
+    The library puts the model on a GPU if there is one. It runs none of the model's own code.
+    """
     import transformers
     from sentence_transformers import SentenceTransformer
 
     transformers.logging.disable_progress_bar()
-    return SentenceTransformer(name, revision=revision, local_files_only=not download).float()
+    try:
+        return SentenceTransformer(name, revision=revision, local_files_only=True).float()
+    except OSError:
+        if not download:
+            raise
+        return SentenceTransformer(name, revision=revision).float()
 
 
 def _hash_weights(model: Any) -> str:

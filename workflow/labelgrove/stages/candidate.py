@@ -78,8 +78,8 @@ def fit_each_fold(
         inner = list(inner)
     if method.tunes_scorer:
         choices = method.tune_scorer(inner, threads)
-    held_out = HeldOut(method, join([rows.Y[held] for _, held in splits], axis=0), choices=choices)
-    held_out = replace(held_out, inner=inner if keep_scorers else None)
+    Y = join([rows.Y[held] for _, held in splits], axis=0)
+    held_out = HeldOut(method, Y, choices=choices, inner=inner if keep_scorers else None)
     models = ((tune.finish(method, fold.scorer, choices, rows.size), fold.X) for fold in inner)
     if depth:
         rankings = [rank(model.scorer, X, depth, threads) for model, X in models]

@@ -12,7 +12,6 @@ from labelgrove.combine.model import by_chunk
 from labelgrove.combine.scores import Ranking
 from labelgrove.split.rows import ENCODED, READ
 from labelgrove.tune.calibration import calibrate
-from labelgrove.tune.objective import is_true
 from labelgrove.tune.reranker import FEWEST_TAGS, fit_reranker
 from labelgrove.tune.stacking import fit_text_weights, fit_weights
 
@@ -42,24 +41,18 @@ def combine(
     """All that was tried, with the choice last. `members` are `HeldOut`s, of which the readers come last."""
     Y, calibrations = members[0].Y, [calibrate(member.ranking, member.Y) for member in members]
 
-    def evidence_of(kept: list[int]) -> tuple[Evidence, np.ndarray]:
+    def averaged(kept: list[int]) -> tuple[Combined, Evidence]:
         rankings = [members[i].ranking for i in kept]
         witnesses = [_witness(members[i].inner, threads) for i in kept if members[i].inner]
         depth = max(ranking.labels.shape[1] for ranking in rankings)
         counts = label_rows if witnesses else label_rows[: Y.shape[1]]
         evidence = Evidence(rankings, [calibrations[i] for i in kept], witnesses, counts, depth, Y)
-        rows, labels, _ = Ranking(evidence.labels, evidence.labels).flat()
-        return evidence, is_true(rows, labels, Y).reshape(evidence.labels.shape)
-
-    def averaged(kept: list[int]) -> tuple[Combined, Evidence, np.ndarray]:
-        evidence, truth = evidence_of(kept)
-        weights = fit_weights(evidence, truth)
-        combination = Combination(weights, None, fit_text_weights(evidence, truth))
+        combination = Combination(fit_weights(evidence), None, fit_text_weights(evidence))
         ranking = evidence.ranked(combination.log_odds(evidence), evidence.depth)
         facts = list(evidence.calibrations), evidence.label_rows, evidence.depth
-        return Combined(kept, combination, *facts, ranking, judge(ranking)), evidence, truth
+        return Combined(kept, combination, *facts, ranking, judge(ranking)), evidence
 
-    best, evidence, truth = averaged(list(range(len(members))))
+    best, evidence = averaged(list(range(len(members))))
     tried = []
     # Held-out rows cannot show the worth of predicting a label that no row has, so then its texts stay.
     for left_out, gain in [(ENCODED, ENCODER_GAIN), *[(READ, 0.0)] * bool(label_rows.all())]:
@@ -67,10 +60,10 @@ def combine(
             other = averaged(kept)
             tried.append(other[0])
             if best.score <= other[0].score + gain:
-                tried[-1], (best, evidence, truth) = best, other
+                tried[-1], (best, evidence) = best, other
 
-    if truth.sum() >= FEWEST_TAGS:
-        reranker, log_odds = fit_reranker(evidence.details(), truth, seed)
+    if evidence.truth.sum() >= FEWEST_TAGS:
+        reranker, log_odds = fit_reranker(evidence.details(), evidence.truth, seed)
         combination = replace(best.combination, reranker=reranker)
         ranking = evidence.ranked(combination.with_new_labels(evidence, log_odds), evidence.depth)
         tried.append(replace(best, combination=combination, ranking=ranking, score=judge(ranking)))

@@ -11,8 +11,9 @@ _BORROWED_TAGS = 50
 ENOUGH_NEW_LABELS = 100  # held-out tags whose label no other row has
 
 
-def fit_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray:
+def fit_weights(evidence: Evidence) -> np.ndarray:
     """The penalty pulls towards equal weights, so with few rows the result is near a plain average."""
+    truth = evidence.truth
     n_learners = len(evidence.rankings) - len(evidence.witnesses)
     plain = (np.arange(evidence.columns.shape[-1]) < n_learners) / n_learners
     return _logistic(
@@ -20,13 +21,13 @@ def fit_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray:
     )
 
 
-def fit_text_weights(evidence: Evidence, truth: np.ndarray) -> np.ndarray | None:
+def fit_text_weights(evidence: Evidence) -> np.ndarray | None:
     """The weights for a label that no training row has, where too few held-out tags show how to treat one.
 
     Such a label is taken to behave like the others, judged by their texts alone. But those count as only a
     few tags, so held-out rows can contradict that, for instance by mentioning the label without having it.
     """
-    new = evidence.frequency == 0
+    truth, new = evidence.truth, evidence.frequency == 0
     if not evidence.witnesses or evidence.label_rows.all() or truth[new].sum() >= ENOUGH_NEW_LABELS:
         return None
     A = evidence.text_columns.reshape(truth.size, -1)
