@@ -1,4 +1,5 @@
 # Fit a method on inner folds of a trial's training rows, and keep what it says of the held-out rows.
+# For fast RAkEL's default beta, only the router is fitted again.
 rule candidate:
     input:
         job=description,
@@ -6,6 +7,7 @@ rule candidate:
         views=read(rules.view.output),
         encoder=read(rules.shard.output),
         vectors=read(rules.encode.output),
+        members=read(rules.membership.output),
     output:
         held_out=directory(".labelgrove/candidate/{key}"),
     log:

@@ -44,6 +44,13 @@ class Ballots(NamedTuple):
         """For each cell, the sum of its ballots' `values`, or by default the number of its ballots."""
         return np.bincount(self.cell, values, len(self.rows))
 
+    def in_cells(self, keep: np.ndarray) -> "Ballots":
+        """Only the cells for which `keep` is true, and their ballots."""
+        own, number = np.flatnonzero(keep[self.cell]), np.cumsum(keep) - 1
+        return Ballots(
+            self.rows[keep], self.labels[keep], number[self.cell[own]], self.votes[own], self.z[own]
+        )
+
     def selected(self, beta: float) -> "Ballots":
         keep = np.flatnonzero(self.z >= beta)
         return self._replace(cell=self.cell[keep], votes=self.votes[keep], z=self.z[keep])
@@ -89,6 +96,8 @@ class Ensemble(UnitScorer):
     def above_for(self, X: sp.csr_array, threshold: float, betas: Sequence[float]) -> Iterator[Scores]:
         """The predictions for each of some ascending betas. Each member is asked only once."""
         ballots = self.ask(X, self.select(X, betas[0]))
+        if not self.over_selected:  # a higher beta then only takes votes away
+            ballots = ballots.in_cells(self.count(ballots).values > threshold)
         for beta in betas:
             shares = self.count(ballots := ballots.selected(beta))
             yield shares.where(shares.values > threshold)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
 import scipy.sparse as sp
 
 from labelgrove.features.landmarks import Landmarks
+from labelgrove.numeric import lapack
 from labelgrove.numeric.arrays import canonical, join, mostly_zero
 
 
@@ -20,7 +20,7 @@ class Nystroem:
     def fit(cls, landmarks: Landmarks) -> "Nystroem":
         own = landmarks.similarity(landmarks.rows)
         np.fill_diagonal(own, 1.003)  # above 1, so that equal rows leave it positive definite in float32
-        return cls(landmarks, scipy.linalg.cholesky(own, lower=True, overwrite_a=True, check_finite=False))
+        return cls(landmarks, lapack.cholesky(own))
 
     @classmethod
     def for_rows(cls, X: sp.csr_array) -> "Nystroem":
@@ -39,11 +39,8 @@ class Nystroem:
         )
 
     def transform(self, X: sp.csr_array) -> np.ndarray:
-        similarity = self.landmarks.similarity(X).T
-        return scipy.linalg.solve_triangular(
-            self.factor, similarity, lower=True, overwrite_b=True, check_finite=False
-        ).T
+        return lapack.divide(self.landmarks.similarity(X), self.factor, transposed=True)
 
     def on_similarities(self, weights: np.ndarray) -> np.ndarray:
         """The weights that give on `landmarks.similarity` what `weights` give on these features."""
-        return scipy.linalg.solve_triangular(self.factor, weights, lower=True, trans="T", check_finite=False)
+        return lapack.divide(weights.T.copy(), self.factor, transposed=False).T

@@ -58,7 +58,7 @@ def by_clustering(method: HOMERMethod, rows: Rows, threads: int) -> Divide:
         seed = [method.random_state, int(L_n[0]), len(L_n)]
         if how != "random":
             options = {"balanced": how == "balanced", "cosine": on_features}
-            child = balanced_kmeans(W[L_n], k, method.iterations, seed, **options)
+            child = balanced_kmeans(W[L_n], k, method.iterations, seed, **options, threads=threads)
             if child.any():  # plain k means leaves identical labels in one cluster
                 return child
         return np.random.default_rng(seed).permutation(len(L_n)) % k

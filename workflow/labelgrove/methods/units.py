@@ -1,6 +1,8 @@
 """The methods that are made of units: small classifiers over a few labels, which are trained in batches."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from importlib import import_module
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -8,8 +10,8 @@ from annotated_types import Ge, Interval
 
 from labelgrove.errors import ConfigError
 from labelgrove.methods.method import Count, Positive, Share, ThresholdMethod, used_by
-from labelgrove.split.rows import Rows
-from labelgrove.stages import membership, plan, route, train, tune
+from labelgrove.split.rows import Rows, Size
+from labelgrove.stages import candidate, membership, plan, route, train, tune
 from labelgrove.stages.candidate import InnerFolds
 from labelgrove.stages.steps import Cost, Outputs, Steps
 from labelgrove.train.learner import Learner
@@ -28,8 +30,10 @@ class UnitMethod(ThresholdMethod):
     def scorer_steps(self, steps: Steps, rows: Rows) -> Any:
         return self._unit_steps(steps, rows)[0]
 
-    def _unit_steps(self, steps: Steps, rows: Rows) -> tuple[Any, Outputs]:
-        """The scorer, and the membership tables that its units learned from."""
+    def _unit_steps(
+        self, steps: Steps, rows: Rows, beside: Callable[[Outputs, Steps], Any] = lambda members, _: members
+    ) -> tuple[Any, Any]:
+        """The scorer, and what `beside` makes of the membership tables while the units are trained."""
         size, learner = rows.size, self.base_learner
         light = Cost(size.megabytes, size.seconds / 10)
         planned = steps.run(plan.plan, self.only(), rows, cost=light)["plan"]
@@ -39,24 +43,28 @@ class UnitMethod(ThresholdMethod):
         )
 
         batches = members["facts"].batches
-        check_weights(learner, size.features, members["facts"].model_size)
-        router = self.router_steps(steps, rows, members)
-        units = []
-        for number, batch in enumerate(batches, 1):
-            own = [
-                steps.narrow(members[name], batch.digest) for name in (f"{self.examples}.parquet", "layout")
-            ]
-            cost = Cost(size.megabytes, batch.seconds * (1 if learner.built_in else 30))
-            about = f"batch {number} of {len(batches)}"
-            trained = steps.run(
-                train.units, learner, rows.X, *own, batch.first, batch.stop, cost=cost, about=about
-            )
-            units.append(trained["units"])
-        scorer = steps.later(self.only("score").assemble, members["plan"], units, router)
-        return scorer, members
+        self.check_size(size, members["facts"])
 
-    def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
+        def train_batch(number: int, steps: Steps) -> Any:
+            batch, about = batches[number], f"batch {number + 1} of {len(batches)}"
+            names = f"{self.examples}.parquet", "layout"
+            own = [steps.narrow(members[name], batch.digest) for name in names]
+            cost = Cost(size.megabytes, batch.seconds * (1 if learner.built_in else 30))
+            arguments = learner, rows.X, *own, batch.first, batch.stop
+            return steps.run(train.units, *arguments, cost=cost, about=about)["units"]
+
+        listings = [partial(self.router_steps, rows, members), partial(beside, members)]
+        router, besides, *units = steps.each(
+            listings + [partial(train_batch, n) for n in range(len(batches))]
+        )
+        return steps.later(self.only("score").assemble, members["plan"], units, router), besides
+
+    def router_steps(self, rows: Rows, members: Outputs, steps: Steps) -> Any:
         """Most methods ask all their units, and have no router."""
+
+    def check_size(self, size: Size, members: membership.Membership) -> None:
+        """Raise TooLargeError before any training, if the model could not be held in memory."""
+        check_weights(self.base_learner, size.features, members.model_size)
 
     def assemble(self, plan: Any, batches: list[Any], router: Any) -> Any:
         return self.algorithm.assemble(self, plan, batches[0].join(batches), router)
@@ -118,16 +126,23 @@ class FastRAkELMethod(RAkELMethod):
         if self.beta != "auto" or self.tunes_on_rankings or rows.size.rows < 2:
             return super().model_steps(steps, rows)
         rows, folds = self.read(rows, steps), replace(self.folds, enough_rows=1000)
-        scorer, members = self._unit_steps(steps, rows)
-        arguments = self.only("route", "score", "tune"), scorer, rows, members["z_matrix.parquet"], folds
-        tuned = steps.run(tune.beta, *arguments, cost=self.cost(rows.size))
+
+        def inner_routers(members: Outputs, steps: Steps) -> Any:
+            arguments = self.only("route"), rows, members["plan"], members["z_matrix.parquet"], folds
+            return steps.run(candidate.routers, *arguments, cost=self.cost(rows.size))["routers"]
+
+        scorer, routers = self._unit_steps(steps, rows, inner_routers)
+        tuned = steps.run(tune.beta, self.only("score", "tune"), scorer, routers, rows)
         return steps.later(tune.finish, self.only("tune"), scorer, tuned["choices"], rows.size)
 
-    def router_steps(self, steps: Steps, rows: Rows, members: Outputs) -> Any:
-        if self.router == "ridge":
-            check_ridge(rows.size.rows, rows.size.features, members["facts"].batches[-1].stop)
+    def router_steps(self, rows: Rows, members: Outputs, steps: Steps) -> Any:
         arguments = self.only("route"), rows, members["plan"], members["z_matrix.parquet"]
         return steps.run(route.route, *arguments, cost=self.cost(rows.size))["router"]
+
+    def check_size(self, size: Size, members: membership.Membership) -> None:
+        super().check_size(size, members)
+        if self.router == "ridge":
+            check_ridge(size.rows, size.features, members.batches[-1].stop)
 
     @property
     def tunes_scorer(self) -> bool:

@@ -1,7 +1,7 @@
 """The `compiled` decorator: Numba compiles a function once, caches it safely, and runs it without the GIL.
 
 Numba notices edits only in a function's own file. So a compiled function may call only those of its own
-file and of `lanes`.
+file, of `lanes` and of `shuffling`.
 """
 
 import hashlib
@@ -27,7 +27,8 @@ _functions: list[Any] = []
 def _cache_folder() -> Path | None:
     """A folder for this kind of CPU, so that the nodes of a cluster can share a file system."""
     cpu = numba.config.CPU_NAME or get_host_cpu_name() + get_host_cpu_features().flatten()
-    shared_source = Path(__file__).read_bytes() + Path(__file__).with_name("lanes.py").read_bytes()
+    shared = ("compilation.py", "lanes.py", "shuffling.py")
+    shared_source = b"".join(Path(__file__).with_name(name).read_bytes() for name in shared)
     name = hashlib.sha256(f"{cpu} {numba.__version__}".encode() + shared_source).hexdigest()[:16]
     folder = Path(numba.config.CACHE_DIR or user_cache_path("labelgrove")) / f"compiled-{name}"
     try:

@@ -108,13 +108,25 @@ def where_above(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
-def any_nonzero(_: Any, values: Lanes) -> Any:
+def rint(_: Any, values: Lanes) -> Any:
+    return _lanewise(_llvm("rint"), values)
+
+
+@intrinsic
+def nonzero(_: Any, values: Lanes) -> Any:
+    """A whole number whose bit i is set if lane i is not zero."""
+
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         mask = builder.fcmp_unordered("!=", args[0], ir.Constant(values.vector, None))
-        bits = ir.IntType(values.width)
-        return builder.icmp_unsigned("!=", builder.bitcast(mask, bits), bits(0))
+        return builder.zext(builder.bitcast(mask, ir.IntType(values.width)), ir.IntType(64))
 
-    return types.boolean(values), build
+    return types.int64(values), build
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The number of the lowest bit that is set."""
+    return bits(bits), lambda context, builder, signature, args: builder.cttz(args[0], cgutils.true_bit)
 
 
 def _define(operators: list[Any], instruction: str) -> None:

@@ -1,6 +1,8 @@
 """Work spread over threads, in pieces whose results do not depend on the number of threads."""
 
 import os
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -12,6 +14,8 @@ from labelgrove.numeric import clock
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_worker = threading.local()
+
 
 def count_threads(n_jobs: int | None) -> int:
     """As in scikit-learn: None is one thread, -1 is one per core that this process may use, -2 one fewer."""
@@ -22,10 +26,35 @@ def count_threads(n_jobs: int | None) -> int:
 
 
 def map_threads(function: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
+    """`function` may call this too. Such calls share the outermost one's threads, and take up idle ones.
+
+    A thread works only while it holds one of the outermost call's permits, and lends it out while it waits.
+    """
     if threads == 1 or len(items) < 2:
         return [function(item) for item in items]
+    outer = getattr(_worker, "permits", None)
+    permits, numbers, results = outer or threading.Semaphore(threads), iter(range(len(items))), {}
+
+    def work() -> None:
+        with permits:
+            _worker.permits = permits
+            try:
+                for number in numbers:
+                    results[number] = function(items[number])
+            finally:
+                deque(numbers, 0)  # after an error, the other threads find nothing left to do
+
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, items))
+        if outer:
+            permits.release()
+        try:
+            for worker in [pool.submit(work) for _ in range(min(threads, len(items)))]:
+                worker.result()
+        finally:
+            deque(numbers, 0)  # and so they do after Ctrl-C
+            if outer:
+                permits.acquire()
+    return [results[number] for number in range(len(items))]
 
 
 @cache

@@ -5,14 +5,18 @@ each iteration, and clusters that end empty are dropped.
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.errors import ConfigError
-from labelgrove.numeric.arrays import as_features, unpack
+from labelgrove.numeric.arrays import as_features, squared_norms, unpack
 from labelgrove.numeric.compilation import compiled
+from labelgrove.numeric.threads import map_threads
+
+_POINTS_AT_ONCE = 4096
 
 
 def balanced_kmeans(
@@ -23,6 +27,7 @@ def balanced_kmeans(
     *,
     balanced: bool = True,
     cosine: bool = False,
+    threads: int = 1,
 ) -> np.ndarray:
     """The cluster of each row of `points`, numbered from 0. No cluster has more than ceil(rows / k) rows.
 
@@ -34,13 +39,20 @@ def balanced_kmeans(
     n_points = points.shape[0]
     k = min(k, n_points)
     capacity = math.ceil(n_points / k) if balanced else n_points
-    ptr, point, value = unpack(points.tocsc())
-    ptr = ptr[np.append(True, ptr[1:] > ptr[:-1])]  # deep in a tree, most columns are empty
+    # Deep in a tree most columns are empty, so they are left out.
+    points = points[:, np.flatnonzero(np.bincount(points.indices))]
+    pieces = [slice(start, start + _POINTS_AT_ONCE) for start in range(0, n_points, _POINTS_AT_ONCE)]
+    by_column, squares = unpack(points.tocsc()), squared_norms(points)
+    parts, distances = [unpack(points[own].tocsc()) for own in pieces], np.empty((n_points, k))
+
+    def measure(centres: tuple[np.ndarray, ...], piece: int) -> None:
+        _distances(*parts[piece], squares[pieces[piece]], *centres, distances[pieces[piece]])
 
     cluster = np.full(n_points, -1)
     cluster[np.random.default_rng(seed).choice(n_points, k, replace=False)] = np.arange(k)
     for _ in range(iterations):
-        before, cluster = cluster, assign(_distances(ptr, point, value, cluster, k, cosine), capacity)
+        map_threads(partial(measure, _centres(*by_column, cluster, k, cosine)), range(len(pieces)), threads)
+        before, cluster = cluster, assign(distances, capacity)
         if np.array_equal(before, cluster):
             break
     return np.unique(cluster, return_inverse=True)[1]
@@ -101,41 +113,70 @@ def _pop_furthest(heap: np.ndarray, last: int, distance: np.ndarray) -> int:
 
 
 @compiled
-def _distances(
+def _centres(
     ptr: np.ndarray, point: np.ndarray, value: np.ndarray, cluster: np.ndarray, k: int, cosine: bool
-) -> np.ndarray:
-    """The squared distance of each point to each cluster's mean. The means are never stored whole."""
-    result, own_square = np.zeros((len(cluster), k)), np.zeros(len(cluster))
-    total, total_square, present = np.zeros(k), np.zeros(k), np.empty(k + 1, np.uint32)
-    for column in range(len(ptr) - 1):
-        entries, count = range(ptr[column], ptr[column + 1]), 0
-        for p in entries:
-            own_square[point[p]] += np.float64(value[p]) ** 2
-            if cluster[point[p]] >= 0:
-                total[cluster[point[p]]] += value[p]
-        for j in range(k):
-            present[count] = j
-            count += total[j] != 0
-        for p in entries:
-            i, x = point[p], value[p]
-            if 4 * count < k:  # few clusters have this column, as with most words
-                for at in range(count):
-                    result[i, present[at]] += x * total[present[at]]
-            else:
-                for j in range(k):
-                    result[i, j] += x * total[j]
-        for j in present[:count]:
-            total_square[j] += total[j] * total[j]
-            total[j] = 0
+) -> tuple[np.ndarray, ...]:
+    """For each column, the clusters that have it and their totals; and each cluster's divisor and squares.
 
-    size = np.zeros(k)
+    A centre is its totals over its divisor. A column that many clusters have lists them all, in order.
+    """
+    room = min(4 * len(point), k * len(ptr)) + k + 1
+    total_ptr, clusters, totals = np.zeros(len(ptr), np.uint64), np.empty(room, np.uint32), np.empty(room)
+    total, seen_in, squares, end = np.zeros(k), np.full(k, -1), np.zeros(k), 0
+    for column in range(len(ptr) - 1):
+        start = end
+        for p in range(ptr[column], ptr[column + 1]):
+            own = cluster[point[p]]
+            if own >= 0:
+                total[own] += value[p]
+                clusters[end] = own
+                end += seen_in[own] != column
+                seen_in[own] = column
+        if 4 * (end - start) >= k:
+            for j in range(k):
+                clusters[start + j] = j
+            end = start + k
+        for at in range(start, end):
+            listed = clusters[at]
+            totals[at], total[listed] = total[listed], 0
+            squares[listed] += totals[at] * totals[at]
+        total_ptr[column + 1] = end
+
+    divisors = np.zeros(k)
     for j in cluster:
         if j >= 0:
-            size[j] += 1
-    divisor = np.empty(k)
+            divisors[j] += 1
     for j in range(k):
-        divisor[j] = max(np.sqrt(total_square[j]) if cosine else size[j], 1e-12)
-    for i in range(len(cluster)):
+        divisors[j] = max(np.sqrt(squares[j]) if cosine else divisors[j], 1e-12)
+        squares[j] /= divisors[j] ** 2
+    return total_ptr, clusters, totals, divisors, squares
+
+
+@compiled
+def _distances(
+    ptr: np.ndarray,
+    point: np.ndarray,
+    value: np.ndarray,
+    own_squares: np.ndarray,
+    total_ptr: np.ndarray,
+    clusters: np.ndarray,
+    totals: np.ndarray,
+    divisors: np.ndarray,
+    squares: np.ndarray,
+    result: np.ndarray,
+) -> None:
+    """Fill `result` with the squared distance of each of some points to each centre."""
+    k, result[:] = np.uint64(len(divisors)), 0
+    for column in range(len(ptr) - 1):
+        start, stop = total_ptr[column], total_ptr[column + 1]
+        for p in range(ptr[column], ptr[column + 1]):
+            i, x = point[p], value[p]
+            if stop - start == k:
+                for j in range(k):
+                    result[i, j] += x * totals[start + j]
+            else:
+                for at in range(start, stop):
+                    result[i, clusters[at]] += x * totals[at]
+    for i in range(len(result)):
         for j in range(k):
-            result[i, j] = own_square[i] - 2 * result[i, j] / divisor[j] + total_square[j] / divisor[j] ** 2
-    return result
+            result[i, j] = own_squares[i] - 2 * result[i, j] / divisors[j] + squares[j]

@@ -54,6 +54,28 @@ def hold_out(context: Context, method: Any, rows: Rows, folds: InnerFolds, depth
     return {"held_out": _coarse(held_out) if folds.coarse else held_out}
 
 
+def routers(
+    context: Context, method: Any, rows: Rows, plan: Any, z_matrix: Any, folds: InnerFolds
+) -> Outputs:
+    """Fast RAkEL's router for each inner fold, with the rows that it did not see."""
+    from labelgrove.membership.joins import read_z
+    from labelgrove.numeric.threads import map_threads, serial_blas
+    from labelgrove.split.inner import inner_splits
+
+    Z, threads = read_z(z_matrix, (rows.size.rows, plan.n_units)), context.threads
+
+    def fit(split: Any) -> tuple[Any, Any]:
+        kept, held = split
+        return method.algorithm.route(method, rows.take(kept), plan, Z[kept], threads), held
+
+    with serial_blas():
+        return {
+            "routers": map_threads(
+                fit, inner_splits(rows, folds.count, folds.seed, folds.enough_rows), threads
+            )
+        }
+
+
 def _coarse(held_out: HeldOut) -> HeldOut:
     import numpy as np
 

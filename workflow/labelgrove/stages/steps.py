@@ -4,7 +4,6 @@
 back references to its future outputs, which may be passed to later steps but not looked at.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,9 +74,8 @@ class InMemory:
     def each(self, listings: Sequence[Callable[[Steps], Any]]) -> list[Any]:
         from labelgrove.numeric.threads import map_threads, serial_blas
 
-        share = InMemory(math.ceil(self.threads / max(len(listings), 1)))
         with serial_blas():  # a step that ends would otherwise lift this limit for the others
-            return map_threads(lambda listing: listing(share), listings, self.threads)
+            return map_threads(lambda listing: listing(self), listings, self.threads)
 
     def narrow(self, output: Any, digest: str) -> Any:
         return output

@@ -44,19 +44,16 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
     return {"choices": Choices(thresholds=thresholds_for(method, ranking, Y))}
 
 
-def beta(context: Context, method: Any, voting: Any, rows: Rows, z_matrix: Any, folds: Any) -> Outputs:
+def beta(context: Context, method: Any, voting: Any, routers: Any, rows: Rows) -> Outputs:
     """Fast RAkEL's beta, from the trained members and a router that has not seen the rows that it routes.
 
     The members have seen some of those rows. That flatters their scores, which are not kept, and
     favours a low beta. So the highest beta that comes within 1% of the best score is taken.
     """
     from labelgrove.combine.model import Choices
-    from labelgrove.membership.joins import read_z
-    from labelgrove.split.inner import inner_splits
 
-    Z, inner = read_z(z_matrix, (rows.size.rows, voting.plan.n_units)), []
-    for kept, held in inner_splits(rows, folds.count, folds.seed, folds.enough_rows):
-        router = method.algorithm.route(method, rows.take(kept), voting.plan, Z[kept], context.threads)
+    inner = []
+    for router, held in routers:
         held = held[:: 1 + len(held) * rows.Y.nnz // (rows.size.rows * _TAGS_FOR_BETA)]
         inner.append((replace(voting, router=router), rows.X[held], rows.Y[held]))
     tried = method.tune_scorer(inner, context.threads).candidates

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import scipy.sparse as sp
 
+from labelgrove.numeric.arrays import canonical, unpack
 from labelgrove.train.targets import Problems
-from labelgrove.train.weights import Vectors, Weights, with_squares
+from labelgrove.train.vectors import Vectors
+from labelgrove.train.weights import Weights, with_squares
 
 _OUTPUTS_AT_ONCE = 256
 
@@ -35,7 +37,8 @@ class NaiveBayes:
             weights = self._log_likelihood(sums, sizes, smoothing)
             if not powerset:
                 weights -= self._log_likelihood(totals - sums, n_rows - sizes, smoothing)
-            parts.append(Vectors.pruned(weights.T.copy(), len(weights), *np.zeros((2, rows.shape[1]))))
+            ptr, columns, values = unpack(canonical(weights[:, :-1]))
+            parts.append(Vectors(ptr.astype(np.int64), columns, values, weights[:, -1].copy()))
 
         always = (counts == n_rows) & (counts > 0)
         chosen = np.where(always | (counts == 0), -1, np.arange(len(counts)))

@@ -12,14 +12,14 @@ A problem stops when its own duality gap proves it within TOLERANCE of the optim
 weights are to be pruned, stops when an estimate of that gap is within ROUGH_TOLERANCE.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
-from labelgrove.numeric.arrays import unpack
 from labelgrove.numeric.compilation import compiled
-from labelgrove.numeric.lanes import any_nonzero, copysign, fma, load, store, where_above, zeros
+from labelgrove.numeric.lanes import copysign, fma, load, nonzero, store, where_above, zeros
+from labelgrove.numeric.shuffling import shuffle
+from labelgrove.train.design import Design
 
 TOLERANCE, ROUGH_TOLERANCE = 0.009, 0.05
 MAX_EPOCHS = 400
@@ -27,129 +27,39 @@ NARROW, WIDE = 8, 32
 _RUN = 8  # rows are shuffled once, and after that in runs, which keeps the reads sequential
 
 
-class Design(NamedTuple):
-    """Some rows of X, shuffled, with only the columns that they use, rescaled, and the constant last."""
-
-    ptr: np.ndarray
-    columns: np.ndarray
-    values: np.ndarray
-    row_norms: np.ndarray  # squared
-    slack: np.ndarray
-    position: np.ndarray  # of each row after shuffling
-    features: np.ndarray  # X's number for each column but the constant
-    typical: np.ndarray  # root mean square of each such column's non-zero values in X
-    mean: np.ndarray  # of each such column in X
-
-
-def make_design(X: sp.csr_array, rows: np.ndarray, C: float) -> Design:
-    return Design(*_make_design(*unpack(X), X.shape[1], rows, C))
-
-
 def descend(
     design: Design, ptr: np.ndarray, positives: np.ndarray, C: float, logistic: bool, rough: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """The weights (columns x lanes) of up to WIDE problems, and which problems are not proved solved."""
-    n_rows = len(design.position)
-    n_columns = len(design.slack)
+) -> tuple[np.ndarray, list[int]]:
+    """The weights (columns x lanes) of up to WIDE problems, and which problems are not proved solved.
+
+    Problem i has the positive rows positives[ptr[i]:ptr[i + 1]].
+    """
     width = NARROW if len(ptr) <= NARROW + 1 else WIDE
-    memory = _aligned_zeros(n_rows + 2 * n_columns + 1, width)
-    weights, centre = memory[:n_columns], memory[n_columns : 2 * n_columns]
-    dual, unsolved = memory[2 * n_columns : -1], memory[-1:]
-    _start(design.position, design.slack[-1], ptr, positives, dual, weights[-1], centre[-1], unsolved[0])
-    _descend(*design[:5], dual, weights, centre, unsolved, C, logistic, rough, (0,) * width)
-    return weights, unsolved[0].nonzero()[0]
-
-
-def _aligned_zeros(height: int, width: int) -> np.ndarray:
-    """Zeros that start on a 64-byte boundary, so that reading a row touches the fewest cache lines."""
-    memory = np.zeros(height * width + 16, np.float32)
-    start = -memory.__array_interface__["data"][0] % 64 // 4
-    return memory[start : start + height * width].reshape(height, width)
-
-
-@compiled
-def _shuffle(items: np.ndarray, state: int) -> int:
-    for i in range(len(items) - 1, 0, -1):
-        state = state * 6364136223846793005 + 1442695040888963407
-        j = (state >> 32 & 0xFFFFFFFF) * (i + 1) >> 32
-        items[i], items[j] = items[j], items[i]
-    return state
-
-
-@compiled
-def _make_design(
-    x_ptr: np.ndarray,
-    x_columns: np.ndarray,
-    x_values: np.ndarray,
-    n_features: int,
-    rows: np.ndarray,
-    C: float,
-) -> tuple[np.ndarray, ...]:
-    number = np.zeros(n_features, np.uint32)  # it holds each feature's count, and later its column
-    n_values = len(rows)
-    for row in rows:
-        n_values += x_ptr[row + 1] - x_ptr[row]
-        for p in range(x_ptr[row], x_ptr[row + 1]):
-            number[x_columns[p]] += 1
-    features, typical = np.empty(min(n_features, n_values), np.int32), np.empty(min(n_features, n_values))
-    constant = 0
-    for feature in range(n_features):
-        if number[feature]:
-            features[constant], typical[constant], number[feature] = feature, number[feature], constant
-            constant += 1
-
-    squares, mean = np.zeros(constant + 1), np.zeros(constant)
-    squares[constant] = len(rows)
-    for row in rows:
-        for p in range(x_ptr[row], x_ptr[row + 1]):
-            squares[number[x_columns[p]]] += np.float64(x_values[p]) ** 2
-            mean[number[x_columns[p]]] += x_values[p]
-    slack, scale = np.empty(constant + 1, np.float32), np.empty(constant + 1, np.float32)
-    for j in range(constant + 1):
-        curvature = 2 * C * squares[j]
-        slack[j] = 1 / (1 + 0.12 * np.sqrt(curvature) + 0.001 * curvature)
-        scale[j] = np.sqrt(slack[j])
-    for j in range(constant):
-        typical[j], mean[j] = np.sqrt(squares[j] / typical[j]), mean[j] / len(rows)
-
-    order, position = np.arange(len(rows)), np.empty(len(rows), np.int32)
-    _shuffle(order, len(rows))
-    ptr, row_norms = np.zeros(len(rows) + 1, np.uint32), np.empty(len(rows), np.float32)
-    columns, values = np.empty(n_values, np.uint32), np.empty(n_values, np.float32)
-    at = np.uint64(0)
-    for i in range(len(rows)):
-        position[order[i]], row, norm = i, rows[order[i]], slack[constant]
-        for p in range(x_ptr[row], x_ptr[row + 1]):
-            column = number[x_columns[p]]
-            value = x_values[p] * scale[column]
-            columns[at], values[at] = column, value
-            norm += value * value
-            at += np.uint64(1)
-        columns[at], values[at] = constant, scale[constant]
-        at += np.uint64(1)
-        ptr[i + 1], row_norms[i] = at, norm
-    return ptr, columns, values, row_norms, slack, position, features[:constant], typical[:constant], mean
+    dual, weights, centre = _start(design.position, design.slack, design.level, ptr, positives, width)
+    unsolved = _descend(*design[:5], dual, weights, centre, len(ptr) - 1, C, logistic, rough, (0,) * width)
+    return weights, [lane for lane in range(unsolved.bit_length()) if unsolved >> lane & 1]
 
 
 @compiled
 def _start(
-    position: np.ndarray,
-    slack: float,
-    ptr: np.ndarray,
-    positives: np.ndarray,
-    dual: np.ndarray,
-    bias: np.ndarray,
-    centre: np.ndarray,
-    unsolved: np.ndarray,
-) -> None:
-    """Give each lane its problem. `slack` and `centre` are those of the bias."""
+    position: np.ndarray, slack: np.ndarray, level: float, ptr: np.ndarray, positives: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Give each lane its problem: the first dual variables, weights and centre."""
+    n_rows, n_columns = len(position), len(slack)
+    # The arrays start on a 64-byte boundary, so that reading a row touches the fewest cache lines.
+    size = (n_rows + 2 * n_columns) * width
+    memory = np.zeros(size + 16, np.float32)
+    first = -np.int64(memory.ctypes.data) % 64 // 4
+    table = memory[first : first + size].reshape(-1, width)
+    weights, centre, dual = table[:n_columns], table[n_columns : 2 * n_columns], table[2 * n_columns :]
     for lane in range(len(ptr) - 1):
         # A dual variable is never negative, so its sign bit can hold the target: set for a positive row.
         for row in positives[ptr[lane] : ptr[lane + 1]]:
             dual[position[row], lane] = -0.0
         # The bias starts near the mean of the targets, since for a rare label that is where it ends.
-        centre[lane] = 0.9 * (2 * (ptr[lane + 1] - ptr[lane]) / len(position) - 1) / np.sqrt(slack)
-        bias[lane], unsolved[lane] = centre[lane] * (1 - slack), 1
+        centre[-1, lane] = 0.9 * (2 * (ptr[lane + 1] - ptr[lane]) / n_rows - 1) / level
+        weights[-1, lane] = centre[-1, lane] * (1 - slack[-1])
+    return dual, weights, centre
 
 
 @compiled
@@ -197,21 +107,23 @@ def _descend(
     dual: np.ndarray,
     weights: np.ndarray,
     centre: np.ndarray,
-    unsolved: np.ndarray,
+    n_problems: int,
     C: float,
     logistic: bool,
     rough: bool,
     width: tuple[int, ...],
-) -> None:
-    zero = zeros(width)
+) -> int:
+    """Improve `weights` in place. The result has a bit set for each lane that is not proved solved."""
+    zero, in_use = zeros(width), np.zeros((1, len(width)), np.float32)
+    in_use[0, :n_problems] = 1
     n_rows, runs, state = len(row_norms), np.arange((len(row_norms) + _RUN - 1) // _RUN), 1
     curvature = np.float32(C / 4 if logistic else 2 * C)
     tolerance = ROUGH_TOLERANCE if rough else TOLERANCE
-    stiffness, running = zero + 1.0, load(unsolved, 0, zero)
+    stiffness, running = zero + 1.0, load(in_use, 0, zero)
 
     for epoch in range(MAX_EPOCHS):
         step, loss, gap = 1.0 / stiffness, zero, zero
-        state = _shuffle(runs, state)
+        state = shuffle(runs, state)
         for run in runs:
             first = int(run) * _RUN
             for i in range(first, min(first + _RUN, n_rows)):
@@ -222,7 +134,7 @@ def _descend(
                 new = alpha + (target - alpha) / fma(curvature * row_norms[i], step, 1.0)
                 new = where_above(running, 0.0, where_above(new, 0.0, new, 0.0), alpha)
                 change = (new - alpha) * y * step
-                if any_nonzero(change):
+                if nonzero(change):
                     store(dual, i, copysign(new, signed))
                     for p in range(ptr[i], ptr[i + 1]):
                         store(weights, columns[p], fma(values[p], change, load(weights, columns[p], zero)))
@@ -238,7 +150,7 @@ def _descend(
         # the problem is rough. The first epochs are not worth a look.
         due = epoch >= (2 if rough else 3) and epoch % (1 if epoch < 8 else 2 if epoch < 24 else 4) == 0
         solved = where_above(tolerance * (loss + penalty), fma(gap, 0.3, pull_gap), running * due, 0.0)
-        if any_nonzero(solved) and not rough:
+        if nonzero(solved) and not rough:
             loss, true_gap = zero, pull_gap
             for i in range(n_rows):
                 score, signed = _dot(columns, values, ptr[i], ptr[i + 1], weights, zero), load(dual, i, zero)
@@ -247,7 +159,7 @@ def _descend(
                 loss, true_gap = loss + row_loss, true_gap + row_gap
             solved = where_above(tolerance * (loss + penalty), true_gap, solved, 0.0)
         running = running - solved
-        if not any_nonzero(running):
+        if not nonzero(running):
             break
 
         # Adapt the stiffness to balance the rows' gap with the pull's. Move the centre to the weights,
@@ -268,4 +180,4 @@ def _descend(
         stiffness = adapted
     for j in range(len(slack)):
         store(weights, j, load(weights, j, zero) * np.sqrt(slack[j]))
-    store(unsolved, 0, running)
+    return nonzero(running)

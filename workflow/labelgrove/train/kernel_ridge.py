@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.linalg import cho_solve, cholesky
 
 from labelgrove.combine.scores import Ranking
 from labelgrove.combine.similarity import Regression
 from labelgrove.features.landmarks import Landmarks
 from labelgrove.features.nystroem import Nystroem
+from labelgrove.numeric import lapack
 
 MOST_MEANS = 1000  # more landmarks than this gain little unless they are the rows themselves
 
@@ -67,11 +67,10 @@ class _Equations:
         mapped = self.features.transform(X)
         self.intercept = (np.bincount(Y.indices, minlength=Y.shape[1]) / Y.shape[0]).astype(np.float32)
         self.gram = mapped.T @ mapped
-        self.right = (Y.T.astype(np.float32) @ mapped).T - np.outer(mapped.sum(axis=0), self.intercept)
+        self.right = Y.T.astype(np.float32) @ mapped - np.outer(self.intercept, mapped.sum(axis=0))
 
     def solve(self, alpha: float) -> Regression:
         gram = self.gram.copy()
         np.fill_diagonal(gram, gram.diagonal() + alpha)
-        factor = cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
-        weights = self.features.on_similarities(cho_solve((factor, True), self.right, check_finite=False))
+        weights = self.features.on_similarities(lapack.solve(self.right.copy(), lapack.cholesky(gram)).T)
         return Regression(self.features.landmarks, weights, self.intercept)

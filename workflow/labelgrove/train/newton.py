@@ -6,7 +6,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
 from labelgrove.numeric.arrays import mostly_zero
-from labelgrove.train.descent import Design
+from labelgrove.train.design import Design
 
 _DIRECT_COLUMNS = 1000
 

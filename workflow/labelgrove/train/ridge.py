@@ -2,13 +2,13 @@
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.linalg import cho_factor, cho_solve
 
+from labelgrove.numeric import lapack
 from labelgrove.numeric.arrays import mostly_zero
 from labelgrove.numeric.products import product
 from labelgrove.numeric.threads import map_threads, serial_blas
 
-_TARGETS_AT_ONCE = 256
+_TARGETS_AT_ONCE = 128
 _ROWS_AT_ONCE = 4096
 
 
@@ -26,14 +26,17 @@ def fit_ridge(
         targets, share = by_target[start : start + _TARGETS_AT_ONCE], z_mean[start : start + _TARGETS_AT_ONCE]
         if primal:
             right = product(targets, X) - n_rows * np.outer(share, mean)
-            return cho_solve(factor, right.T, overwrite_b=True, check_finite=False).astype(np.float32)
-        dual = cho_solve(factor, (targets.toarray() - share[:, None]).T, check_finite=False)
+            return lapack.solve(right, factor).T.astype(np.float32)
+        dual = lapack.solve(targets.toarray() - share[:, None], factor).T
         return (by_feature @ dual - np.outer(mean, dual.sum(axis=0))).astype(np.float32)
 
     with serial_blas():
         if primal:
             gram = _gram(X, by_feature)
-            gram -= np.outer(n_rows * mean, mean)
+            for start in range(0, n_features, 64):  # in pieces, which stay in the CPU's cache
+                gram[start : start + 64, : start + 64] -= np.outer(
+                    n_rows * mean[start : start + 64], mean[: start + 64]
+                )
         else:
             gram, along_mean = _gram(by_feature, X), X @ mean
             gram -= along_mean[:, None] - mean @ mean
@@ -43,7 +46,7 @@ def fit_ridge(
             gram, gram.diagonal() + alpha + 1e-13 * n_rows * (mean**2 if primal else mean @ mean)
         )
         np.fill_diagonal(gram, gram.diagonal() * (1 + 1e-11))
-        factor = cho_factor(gram.T, overwrite_a=True, check_finite=False)
+        factor = lapack.cholesky(gram)
         V = np.hstack(map_threads(solve, range(0, Z.shape[1], _TARGETS_AT_ONCE), threads))
         return np.ascontiguousarray(V), (z_mean - mean @ V).astype(np.float32)
 

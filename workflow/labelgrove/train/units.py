@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,7 @@ class Units:
 def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: int = 1) -> Units:
     fit = _fitter(X, learner, targets)
 
-    def train(numbers: Sequence[int], threads: int = 1) -> list[tuple[Any, ...]]:
+    def train(numbers: Sequence[int]) -> list[tuple[Any, ...]]:
         units = [targets.problems(unit) for unit in numbers]
         check_classes(max(len(unit.ptr) - 1 for unit in units))
         return [
@@ -81,9 +82,9 @@ def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: in
     shared = int(targets.all_rows.sum())
     # A powerset's classes list every row, so only a limited number of them are held in memory at once.
     step = max(1, 2**26 // X.shape[0]) if targets.powerset else max(shared, 1)
+    starts = [*range(0, shared, step), *range(shared, targets.n_units)]
     with serial_blas():
-        done = [train(range(start, min(start + step, shared)), threads) for start in range(0, shared, step)]
-        done += map_threads(train, [[unit] for unit in range(shared, targets.n_units)], threads)
+        done = map_threads(train, [range(*group) for group in pairwise([*starts, targets.n_units])], threads)
     models, n_rows, n_outputs, class_ptr, class_slots = zip(
         *(unit for trained in done for unit in trained), strict=True
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,44 +9,13 @@ import scipy.sparse as sp
 from labelgrove.numeric.arrays import join_pointers, unpack
 from labelgrove.numeric.bounds import all_below, cuts, each_below, require
 from labelgrove.numeric.compilation import compiled
+from labelgrove.numeric.lanes import load, store, zeros
+from labelgrove.train.vectors import Vectors
 
 CERTAIN = 1e30  # the margin of an output that its training rows never, or always, showed
-# Rounding moves no weight's share of a typical margin by more than half of this grain, and is expected to
-# add at most this share to the objective, which is a tenth of the solver's own tolerance.
-_COARSEST_GRAIN, _ROUNDING_LOSS = 2**-10, 0.0009
 
-
-class Vectors(NamedTuple):
-    """One sparse weight vector per problem."""
-
-    ptr: np.ndarray
-    columns: np.ndarray
-    values: np.ndarray
-    bias: np.ndarray
-
-    @classmethod
-    def pruned(cls, weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> "Vectors":
-        """From the first `count` columns of `weights`, whose last row is the bias.
-
-        A weight up to its feature's `smallest` is dropped, and what it adds on average moves to the bias.
-        """
-        return cls(*_prune(weights, count, smallest, mean))
-
-    def rounded(self, per_margin: np.ndarray, stiffness: float, mean: np.ndarray) -> "Vectors":
-        """Round off, in place, the digits that do not matter. The weights then compress to a third.
-
-        Per feature, `per_margin` is a power of two near the weight that adds 1 to a typical margin. If each
-        weight's share of the margins is off by e, the objective grows by about `stiffness` e^2.
-        """
-        _round(*self, per_margin, stiffness, mean)
-        return self
-
-    @classmethod
-    def join(cls, parts: Sequence["Vectors"]) -> "Vectors":
-        if len(parts) == 1:
-            return parts[0]
-        ptr, *others = zip(*parts, strict=True)
-        return cls(join_pointers(ptr), *map(np.concatenate, others))
+_FEW = 8  # a unit with up to this many outputs is scored in one vector register
+_FEW_LANES = (0,) * _FEW
 
 
 @dataclass(frozen=True)
@@ -70,8 +38,7 @@ class Weights:
         cls, vectors: Vectors, features: np.ndarray, chosen: np.ndarray, signs: np.ndarray
     ) -> "Weights":
         """Output o is signs[o] times vector chosen[o]; where that is -1, it always says no."""
-        used, run_ptr, outputs, values, bias = _interleave(*vectors, features, chosen, signs)
-        return cls(np.array([0, len(used)]), used, run_ptr, outputs, values, bias)
+        return cls(*_interleave(*vectors, features, chosen, signs))
 
     @classmethod
     def join(cls, parts: Sequence["Weights"]) -> "Weights":
@@ -111,64 +78,6 @@ def with_squares(X: sp.csr_array) -> sp.csr_array:
 
 
 @compiled
-def _prune(weights: np.ndarray, count: int, smallest: np.ndarray, mean: np.ndarray) -> tuple[np.ndarray, ...]:
-    width = weights.shape[1]
-    lost = np.zeros(width, np.float32)
-    sizes = np.zeros(width, np.int32)
-    totals = np.empty(len(smallest), np.int32)
-    for column in range(len(smallest)):
-        total, least, usual = np.int32(0), np.float32(smallest[column]), np.float32(mean[column])
-        for lane in range(width):
-            kept = np.int32(abs(weights[column, lane]) > least)
-            total, sizes[lane] = np.int32(total + kept), sizes[lane] + kept
-            lost[lane] += np.float32(weights[column, lane]) * usual * np.float32(1 - kept)
-        totals[column] = total
-    ptr, lanes = np.zeros(count + 2, np.int64), np.empty(count + 1, np.uint32)
-    for lane in range(count):
-        ptr[lane + 2] = ptr[lane + 1] + sizes[lane]
-    columns, values = np.empty(ptr[-1], np.uint32), np.empty(ptr[-1], weights.dtype)
-    for column in range(len(smallest)):
-        # Listing the lanes first avoids a branch that would often be mispredicted.
-        found, least = np.uint64(0), np.float32(smallest[column])
-        for lane in range(count if totals[column] else 0):
-            lanes[found] = lane
-            found += np.uint64(abs(weights[column, lane]) > least)
-        for i in range(found):
-            at = ptr[lanes[i] + 1]
-            columns[at], values[at], ptr[lanes[i] + 1] = column, weights[column, lanes[i]], at + 1
-    bias = weights[-1, :count].copy()
-    for lane in range(count):
-        bias[lane] += lost[lane]
-    return ptr[:-1], columns, values, bias
-
-
-@compiled
-def _round(
-    ptr: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    bias: np.ndarray,
-    per_margin: np.ndarray,
-    stiffness: float,
-    mean: np.ndarray,
-) -> None:
-    for vector in range(len(bias)):
-        penalty, lost = 0.0, 0.0  # the penalty is a lower bound of the objective
-        for p in range(ptr[vector], ptr[vector + 1]):
-            penalty += 0.5 * np.float64(values[p]) ** 2
-        # Rounding to a multiple of `grain` leaves errors whose mean square is grain^2 / 12.
-        grain = _COARSEST_GRAIN
-        while grain > 1e-12 and stiffness * grain**2 / 12 > _ROUNDING_LOSS * penalty:
-            grain /= 2
-        for p in range(ptr[vector], ptr[vector + 1]):
-            step = grain * per_margin[columns[p]]
-            rounded = np.rint(values[p] / step) * step
-            lost += (values[p] - rounded) * mean[columns[p]]
-            values[p] = rounded
-        bias[vector] += lost
-
-
-@compiled
 def _interleave(
     ptr: np.ndarray,
     columns: np.ndarray,
@@ -178,41 +87,38 @@ def _interleave(
     chosen: np.ndarray,
     signs: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
-    width, run = len(chosen), np.zeros(len(features), np.int64)
+    width, length = len(chosen), np.zeros(len(features), np.int32)
     for vector in chosen:
         if vector >= 0:
-            for p in range(ptr[vector], ptr[vector + 1]):
-                run[columns[p]] += 1
-    n_used = 0
-    for length in run:
-        n_used += 1 if length else 0
+            for p in range(np.uint64(ptr[vector]), np.uint64(ptr[vector + 1])):
+                length[columns[p]] += 1
 
     # A run that is nearly full is padded with zeros, since full runs are read without their indices.
-    used = np.empty(n_used, np.int32)
-    run_ptr = np.zeros(n_used + 1, np.int64)
-    full = np.empty(n_used, np.bool_)
-    n_used = 0
+    # The next weight of a column goes to `start`, plus its output if the run is full.
+    used, run_ptr = np.empty(len(features) + 1, np.int32), np.zeros(len(features) + 2, np.int64)
+    start, full, n_used = np.empty(len(features), np.int64), np.empty(len(features), np.uint8), 0
     for column in range(len(features)):
-        if run[column]:
-            used[n_used], full[n_used] = features[column], 4 * run[column] >= 3 * width
-            run_ptr[n_used + 1] = run_ptr[n_used] + (width if full[n_used] else run[column])
-            run[column] = n_used
-            n_used += 1
+        start[column], full[column] = run_ptr[n_used], 4 * length[column] >= 3 * width
+        used[n_used] = features[column]
+        run_ptr[n_used + 1] = start[column] + (width if full[column] else length[column])
+        n_used += length[column] > 0
 
-    outputs, result = np.empty(run_ptr[-1], np.uint16), np.zeros(run_ptr[-1], values.dtype)
-    own_bias, end = np.empty(width, values.dtype), run_ptr.copy()
-    for f in range(n_used):
-        for output in range(width if full[f] else 0):
-            outputs[run_ptr[f] + output] = output
+    outputs, result = np.empty(run_ptr[n_used], np.uint16), np.zeros(run_ptr[n_used], values.dtype)
+    for column in range(len(features)):
+        for output in range(np.uint64(width * full[column])):
+            outputs[np.uint64(start[column]) + output] = output
+    own_bias = np.empty(width, values.dtype)
     for output in range(width):
-        vector = chosen[output]
-        own_bias[output] = signs[output] * (bias[vector] if vector >= 0 else -CERTAIN)
+        vector, sign = chosen[output], signs[output]
+        own_bias[output] = sign * (bias[vector] if vector >= 0 else -CERTAIN)
         if vector >= 0:
-            for p in range(ptr[vector], ptr[vector + 1]):
-                f = run[columns[p]]
-                at = run_ptr[f] + output if full[f] else end[f]
-                outputs[at], result[at], end[f] = output, signs[output] * values[p], at + 1
-    return used, run_ptr, outputs, result, own_bias
+            for p in range(np.uint64(ptr[vector]), np.uint64(ptr[vector + 1])):
+                column = columns[p]
+                at = np.uint64(start[column] + output * full[column])
+                start[column] += 1 - full[column]
+                outputs[at], result[at] = output, sign * values[p]
+    feature_ptr = np.array([0, n_used])
+    return feature_ptr, used[:n_used].copy(), run_ptr[: n_used + 1].copy(), outputs, result, own_bias
 
 
 @compiled
@@ -242,7 +148,7 @@ def _margins(
         while last < len(units) and units[last] == unit:
             lookups += x_ptr[rows[last] + 1] - x_ptr[rows[last]]
             last += 1
-        width, first = np.uint64(output_ptr[unit + 1] - output_ptr[unit]), np.uint64(feature_ptr[unit])
+        width, first = np.uint64(output_ptr[unit + 1] - output_ptr[unit]), feature_ptr[unit]
         own = features[feature_ptr[unit] : feature_ptr[unit + 1]]
 
         # Many rows share a table from feature to position; a few rows search instead.
@@ -253,16 +159,26 @@ def _margins(
             for f in range(len(own)):
                 table[np.uint32(own[f])] = f + 1
 
-        for row in rows[pair:last]:
+        own_bias, runs = bias[output_ptr[unit] : output_ptr[unit + 1]], run_ptr[first : first + len(own) + 1]
+        narrow = tabled and width <= _FEW and values.itemsize == 4 and lookups > 2 * len(own)
+        if narrow:
+            weights = runs, outputs, values, own_bias
+            _narrow_margins(x_ptr, x_columns, x_values, rows[pair:last], table, *weights, result[at:])
+            at += np.uint64(last - pair) * width
+
+        for row in rows[pair : pair if narrow else last]:
             for o in range(width):
-                result[at + o] = bias[np.uint64(output_ptr[unit]) + o]
+                result[at + o] = own_bias[o]
             if not tabled:
                 searched = _search(own, x_columns[x_ptr[row] : x_ptr[row + 1]])
             for p in range(x_ptr[row], x_ptr[row + 1]):
                 found = table[x_columns[p]] if tabled else searched[p - x_ptr[row]]
                 if found:
-                    run, x = first + np.uint64(found - 1), x_values[p]
-                    start, stop = np.uint64(run_ptr[run]), np.uint64(run_ptr[run + np.uint64(1)])
+                    start, stop, x = (
+                        np.uint64(runs[np.uint32(found - 1)]),
+                        np.uint64(runs[found]),
+                        x_values[p],
+                    )
                     if stop - start == width:
                         for o in range(width):
                             result[at + o] += x * values[start + o]
@@ -276,6 +192,36 @@ def _margins(
                 table[np.uint32(feature)] = 0
         pair = last
     return result
+
+
+@compiled
+def _narrow_margins(
+    x_ptr: np.ndarray,
+    x_columns: np.ndarray,
+    x_values: np.ndarray,
+    rows: np.ndarray,
+    table: np.ndarray,
+    runs: np.ndarray,
+    outputs: np.ndarray,
+    values: np.ndarray,
+    bias: np.ndarray,
+    result: np.ndarray,
+) -> None:
+    """The same sums for one unit with few outputs, from a padded copy of its weights that needs no branch."""
+    # Line 0 stands for the features that the unit lacks. The last two lines are the bias and a row's sums.
+    lines = np.zeros((len(runs) + 2, _FEW), np.float32)
+    for f in range(len(runs) - 1):
+        for q in range(np.uint64(runs[f]), np.uint64(runs[f + 1])):
+            lines[f + 1, outputs[q]] = values[q]
+    for o in range(len(bias)):
+        lines[-2, o] = bias[o]
+    for i, row in enumerate(rows):
+        total = load(lines, len(runs), zeros(_FEW_LANES))
+        for p in range(x_ptr[row], x_ptr[row + 1]):
+            total += load(lines, table[x_columns[p]], total) * x_values[p]
+        store(lines, len(runs) + 1, total)
+        for o in range(len(bias)):
+            result[i * len(bias) + o] = lines[-1, o]
 
 
 @compiled
