@@ -15,7 +15,10 @@ def read(tmp_path):
 
     def read(content, name="texts.csv"):
         path = tmp_path / name
-        path.write_text(content) if isinstance(content, str) else content.write_parquet(path)
+        if isinstance(content, pl.DataFrame):
+            content.write_parquet(path)
+        else:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
         return lg.read_dataset(tmp_path / "rows.csv", "tags", text="text", label_texts=path)
 
     return read
@@ -55,6 +58,13 @@ def test_a_list_gives_several_texts_and_tags_that_are_words_are_texts_too(read):
 def test_a_wrong_file_is_named_with_its_cause(read, content, message):
     with pytest.raises(lg.DataError, match=f"texts.csv.*{message}"):
         read(content)
+
+
+@pytest.mark.parametrize("content", ["label,text\n007,Accès\n".encode("cp1252"), b"007,Access\nx,Y\n"])
+def test_the_advice_names_no_option_that_this_file_ignores(read, content):
+    with pytest.raises(lg.DataError, match="Save label texts in UTF-8") as refusal:
+        read(content)
+    assert "`encoding`" not in str(refusal.value) and "`columns`" not in str(refusal.value)
 
 
 def test_what_the_file_does_not_give_is_reported(read):

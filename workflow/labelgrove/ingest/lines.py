@@ -11,6 +11,7 @@ import numpy as np
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.limits import LIMITS, check_limit
+from labelgrove.ingest.options import OptionNeededError
 
 # Parsing takes several times a text's size, so large files go through in pieces of this many characters.
 PIECE = 4_000_000
@@ -26,9 +27,9 @@ def open_lines(path: Path, encoding: str) -> Iterator[Lines]:
         with opener(path, "rt", encoding="utf-8-sig" if encoding.lower() == "utf-8" else encoding) as file:
             yield _numbered(path, iter(partial(file.readline, LIMITS["characters in a line"] + 1), ""))
     except UnicodeError as error:
-        raise DataError(
-            f"{path} is not {encoding} text ({error}). Save it as UTF-8, or set `encoding`: "
-            "Windows programs often write cp1252 or utf-16."
+        raise OptionNeededError(
+            f"{path} is not {encoding} text ({error}).",
+            "Save it as UTF-8, or set `encoding`: Windows programs often write cp1252 or utf-16.",
         ) from None
     except (OSError, EOFError, zlib.error) as error:
         raise DataError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None

@@ -1,11 +1,23 @@
-"""How to read a data file. Standard library only, since the Snakefile imports it."""
+"""How to read a data file. The Snakefile imports this, so it loads no third-party library."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
+from labelgrove.errors import DataError
+
 Format = Literal["arff", "csv", "fasttext", "jsonl", "parquet", "xlsx", "xmc"]
 TagForm = Literal["plain", "keys", "values"]
 Terms = Literal["words", "pairs", "characters"]
+
+
+class OptionNeededError(DataError):
+    """A fault that a reading option can mend. The arguments are the fault, and then the advice.
+
+    A caller whose user cannot set that option takes the fault from `args[0]`, and gives its own advice.
+    """
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ from labelgrove.ingest.dataset import Dataset, Features
 from labelgrove.ingest.formats import read_sheets
 from labelgrove.ingest.joined_rows import accepted_rows, join_rows
 from labelgrove.ingest.keywords import check_options, options_from_keywords
+from labelgrove.ingest.label_text_file import read_label_texts
 from labelgrove.ingest.labels import Labels, read_labels
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.names import listing, match_names
@@ -21,7 +22,7 @@ from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import infer_schema
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet, merge_sheets
-from labelgrove.ingest.side_files import read_hierarchy, read_label_texts
+from labelgrove.ingest.side_files import read_hierarchy
 from labelgrove.ingest.split_columns import read_split_column
 
 File = str | PathLike[str]

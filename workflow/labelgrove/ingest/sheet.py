@@ -12,6 +12,7 @@ import scipy.sparse as sp
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.names import listing, match_names, shorten
+from labelgrove.ingest.options import OptionNeededError
 from labelgrove.numeric.arrays import join
 
 
@@ -81,9 +82,10 @@ class Sheet:
             hint = f"Did you mean {shorten(close[0])}?" if close else f"It has {listing(self.names)}."
             if not self.names:
                 hint = "LIBSVM files have no named columns."
-            elif self.separator and not close:
-                hint += " If it has no header, name its columns with `columns`."
-            raise DataError(f"{self.path} has no column {listing(missing)}, {role}. {hint}")
+            fault = f"{self.path} has no column {listing(missing)}, {role}. {hint}"
+            if self.separator and not close:
+                raise OptionNeededError(fault, "If it has no header, name its columns with `columns`.")
+            raise DataError(fault)
         return [found[name] for name in wanted]
 
     def error(self, row: int, column: str, problem: str) -> DataError:
