@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import LARGEST, as_text, decimal_mark, parse_numbers, plain_numbers, tidy
 from labelgrove.ingest.dataset import Features
-from labelgrove.ingest.names import match_names, shorten
+from labelgrove.ingest.names import shorten
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.numeric.arrays import canonical, join, no_columns
@@ -23,8 +23,8 @@ def cast_features(sheet: Sheet, schema: Schema, decimal: str | None) -> Features
         as_text(sheet.column(spelling[name])).alias(name) for name in (*schema.categories, *schema.texts)
     ]
     ids = None
-    if schema.id is not None and (found := match_names([schema.id], sheet.names)):
-        ids = as_text(sheet.column(found[schema.id])).alias(schema.id)
+    if schema.id is not None and (found := sheet.spellings([schema.id])):
+        ids = as_text(sheet.column(found[0])).alias(schema.id)
     return Features(schema, _numbers(sheet, schema, spelling, decimal), pl.DataFrame(strings), ids)
 
 

@@ -14,7 +14,8 @@ from labelgrove.errors import DataError
 from labelgrove.ingest.cells import as_text, count_words
 from labelgrove.ingest.formats import file_format, read_sheets
 from labelgrove.ingest.formats.layout import HEAD_LINES, find_layout
-from labelgrove.ingest.guess_labels import describe_tags, guess_labels
+from labelgrove.ingest.guess_labels import Guess, guess_labels
+from labelgrove.ingest.guess_tags import describe_tags
 from labelgrove.ingest.guess_unfit import leave_out_unfit
 from labelgrove.ingest.keywords import check_options, options_from_keywords
 from labelgrove.ingest.lines import open_lines
@@ -30,7 +31,7 @@ SAMPLE_ROWS = 20_000
 SHORT_WORDS = 50
 
 
-def guess_options(path: str | PathLike[str], **given: Any) -> tuple[ReadOptions, list[str]]:
+def guess_options(path: str | PathLike[str], **given: Any) -> Guess:
     """The `given` options, with the rest guessed from the first rows; and sentences that say so."""
     path, options, notes = Path(path), options_from_keywords(**given), []
     check_options(options)
@@ -44,7 +45,7 @@ def guess_options(path: str | PathLike[str], **given: Any) -> tuple[ReadOptions,
         [sheet], _, labels = labelled_rows([sheet], [], options)
     options, about_tags = describe_tags(path, labels, options)
     notes += [*said, *about_tags]
-    taken = {*labels.columns, *match_names(options.named_columns(), sheet.names).values()}
+    taken = {*labels.columns, *sheet.spellings(options.named_columns())}
     if opaque := [column.name for column in sheet.frame if is_opaque(column) and column.name not in taken]:
         options = replace(options, ignore=[*options.ignore, *opaque])
         notes.append(f"Left out (bytes or nested lists): {listing(opaque, 5)}.")
@@ -55,14 +56,17 @@ def guess_options(path: str | PathLike[str], **given: Any) -> tuple[ReadOptions,
     options = replace(options, text=schema.texts, id=schema.id)
     notes += [*_describe(schema), *about_unfit]
     if schema.texts and not given.get("terms"):
-        words = sum(count_words(as_text(sheet.column(name)).fill_null("")) for name in schema.texts)
-        if words < SHORT_WORDS:
-            options = replace(options, terms=["words", "pairs", "characters"])
-        length = "short" if words < SHORT_WORDS else "long"
-        notes.append(
-            f"The texts are {length} ({words:,.0f} words a row), so `terms` is {', '.join(options.terms)}."
-        )
+        options, about_terms = _guess_terms(sheet, options)
+        notes += about_terms
     return options, notes
+
+
+def _guess_terms(sheet: Sheet, options: ReadOptions) -> Guess:
+    words = sum(count_words(as_text(sheet.column(name)).fill_null("")) for name in options.text)
+    if words < SHORT_WORDS:
+        options = replace(options, terms=["words", "pairs", "characters"])
+    length, terms = "short" if words < SHORT_WORDS else "long", ", ".join(options.terms)
+    return options, [f"The texts are {length} ({words:,.0f} words a row), so `terms` is {terms}."]
 
 
 def _find_labels(path: Path, options: ReadOptions) -> tuple[Sheet, ReadOptions, list[str]]:

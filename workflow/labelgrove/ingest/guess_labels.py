@@ -11,14 +11,12 @@ import polars as pl
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import NUMBER, as_text, tidy
-from labelgrove.ingest.guess_unfit import FOLD_NAME
 from labelgrove.ingest.indicators import truth_values
-from labelgrove.ingest.labels import Labels
-from labelgrove.ingest.names import LABEL_NAME, fold, listing, match_names, shorten
+from labelgrove.ingest.names import FOLD_NAME, LABEL_NAME, fold, listing, match_names
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import column_kind
 from labelgrove.ingest.sheet import Sheet
-from labelgrove.ingest.side_files import read_label_names, read_label_xml
+from labelgrove.ingest.side_files import read_label_xml
 from labelgrove.ingest.tag_cells import Unsure, read_structures
 from labelgrove.ingest.tag_separators import parts_stand_alone
 
@@ -46,7 +44,7 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
         return replace(options, labels=str(xml)), [f"The labels are the attributes that {xml.name} lists."]
     if sheet.label_columns:
         return options, [f"The -C option in @relation makes {len(sheet.label_columns):,} attributes labels."]
-    taken = set(match_names(options.named_columns(), sheet.names).values())
+    taken = set(sheet.spellings(options.named_columns()))
     taken |= {name for name in sheet.names if FOLD_NAME.fullmatch(fold(name)) and fold(name) != "split"}
     binary, numeric = _binary_columns(sheet, taken)
     taken |= {*binary, *(name for name in numeric if not LABEL_NAME.search(fold(name)))}
@@ -118,7 +116,7 @@ def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]
     return [name for name in sheet.names if name in found], numeric
 
 
-def _name_score(name: str) -> float:
+def name_score(name: str) -> float:
     if _COUNT_NAME.search(fold(name)):
         return 0
     return 4 * bool(SURE_NAME.search(fold(name))) + 2 * bool(LIKELY_NAME.search(fold(name)))
@@ -128,7 +126,7 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
     """About 1 for a plain category; 2 or more where the name or the content points to tags."""
     if column.dtype == pl.Binary:
         return 0
-    score = _name_score(column.name)
+    score = name_score(column.name)
     if column.dtype == pl.List:
         return (score + 2) / (1 if column.head(1000).n_unique() > 1 else 4)
     text = as_text(column).drop_nulls()
@@ -178,8 +176,8 @@ def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
         first, second = (as_text(column).drop_nulls() for column in members[:2])
         # Columns of tags draw on the same values, which a category and its subcategory do not.
         alike = 2 * second.is_in(first.implode()).sum() > len(second)
-        if stem == "choices" or _name_score(stem) or (alike and LABEL_NAME.search(stem)):
-            scores[names] = max(_name_score(stem), 2) + 1.5
+        if stem == "choices" or name_score(stem) or (alike and LABEL_NAME.search(stem)):
+            scores[names] = max(name_score(stem), 2) + 1.5
         elif LABEL_NAME.search(stem) or (
             alike and members[-1].has_nulls() and column_kind(members[0]) == "category"
         ):
@@ -194,40 +192,3 @@ def _picks_one_of(sheet: Sheet, name: str, binary: list[str]) -> bool:
     values, columns = as_text(sheet.column(name)).drop_nulls().unique(), [f" {fold(n)}" for n in binary]
     named = sum(any(column.endswith(f" {fold(value)}") for column in columns) for value in values.head(100))
     return named >= max(min(len(values), 100) - 1, 2)
-
-
-def describe_tags(path: Path, labels: Labels, options: ReadOptions) -> Guess:
-    """Say how the tags were read, and settle what another file, or the rest of this one, may not show."""
-    if labels.tags is None:
-        return options, []
-    notes = [f"The labels are the tags in column{'s' * (len(labels.columns) > 1)} {listing(labels.columns)}."]
-    if labels.tags.width:
-        notes = [f"Column {listing(labels.columns)} has a 0 or 1 for each of {labels.tags.width:,} labels."]
-    if not options.tag_separator and labels.tags.separator not in (None, ","):
-        options = replace(options, tag_separator=labels.tags.separator)
-        notes.append(f"Tags seem to be separated by {options.tag_separator!r}.")
-    spellings: dict[str, str] = {}
-    for tag in labels.names:
-        if (first := spellings.setdefault(fold(tag).rstrip("."), tag)) != tag:
-            notes.append(f"Tags stay as typed, so {shorten(tag)} and {shorten(first)} are two labels.")
-            break
-    if labels.names and all(map(str.isdecimal, labels.names)) and not options.label_names:
-        if file := _names_beside(path, max(map(int, labels.names)) + 1):
-            options = replace(options, label_names=str(file))
-            notes.append(f"The tags are numbers, and {file.name} seems to name them.")
-        elif not options.label_texts:
-            notes.append(
-                "The tags are numbers. To name them, set `label_names` to a file with a name a line."
-            )
-    return options, notes
-
-
-def _names_beside(path: Path, count: int) -> Path | None:
-    """The one file that is named like a list of labels and has a line for each id, and no more."""
-    found = []
-    for file in path.parent.glob("*.txt"):
-        if _name_score(file.stem):
-            with suppress(DataError):
-                if file != path and len(read_label_names(file, "utf-8")) == count:
-                    found.append(file)
-    return found[0] if len(found) == 1 else None

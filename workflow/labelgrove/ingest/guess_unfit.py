@@ -9,16 +9,13 @@ import scipy.sparse as sp
 
 from labelgrove.ingest.cells import as_text
 from labelgrove.ingest.labels import Labels
-from labelgrove.ingest.names import ID_NAME, LABEL_NAME, fold, listing, match_names, shorten
+from labelgrove.ingest.names import FOLD_NAME, ID_NAME, LABEL_NAME, fold, listing, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.summary import labelset_codes
 from labelgrove.numeric.arrays import from_pairs
 
-FOLD_NAME = re.compile(
-    r"(cv |k ?|strat |data )?(fold|split|partition)( ?(id|no|number|index))?|cv|is (train|test|val)\w*"
-)
 _PARTS = r"(?i)^(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval|hold.?out)$"
 _FOLD_VALUE = r"(?i)^(\pL*[ _-]?-?\d+|\pL|true|false|yes|no)$"
 # The names of people need no suffix. An order or a session may be a count, and a device a kind of thing.
@@ -54,7 +51,7 @@ def leave_out_unfit(
 ) -> tuple[ReadOptions, list[str]]:
     """The options with such columns under `ignore`, and sentences that name them."""
     features, numbers = schema.columns(), set(schema.numbers)
-    stated = set(match_names(options.named_columns(), sheet.names).values())
+    stated = set(sheet.spellings(options.named_columns()))
     wide = len(features) > MOST_COLUMNS
     tools = [own for sign, own in _BOOKKEEPING.items() if sign in sheet.names]
     verdicts = {}

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from labelgrove.ingest.cells import as_text
 from labelgrove.ingest.labels import Labels
-from labelgrove.ingest.names import ID_NAME, LABEL_NAME, fold, listing, match_names, shorten
+from labelgrove.ingest.names import ID_NAME, LABEL_NAME, fold, listing, shorten
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import column_kind
 from labelgrove.ingest.sheet import Sheet, is_opaque
@@ -39,8 +39,7 @@ def join_rows(sheets: list[Sheet], labels: Labels, options: ReadOptions) -> tupl
         start += len(sheet)
         if sheet.block is None and np.diff(Y.indptr).max(initial=0) == 1:
             # A small test file may not show what the training file has shown.
-            known = match_names(filter(None, [key]), sheet.names)
-            key = next(iter(known.values()), None) or _find_key(sheet, Y, labels.columns, options)
+            key = next(iter(sheet.spellings([key])), None) or _find_key(sheet, Y, labels.columns, options)
             if key:
                 kept, Y = _by_key(sheet.frame[key], Y)
                 warnings.warn(
@@ -58,11 +57,11 @@ def join_rows(sheets: list[Sheet], labels: Labels, options: ReadOptions) -> tupl
 
 def _find_key(sheet: Sheet, Y: sp.csr_array, label_columns: list[str], options: ReadOptions) -> str | None:
     """The column that the rows of one item share: an id, or else the first of the other columns."""
-    labels = set(match_names(label_columns, sheet.names).values())
+    labels = set(sheet.spellings(label_columns))
     others = [name for name in sheet.names if name not in labels and not _describes_tag(sheet.frame[name], Y)]
-    stated = match_names(filter(None, [options.id]), sheet.names).values()
+    stated = sheet.spellings([options.id])
     ids = [*stated, *(name for name in others if ID_NAME.search(name) or name.startswith("_"))]
-    unused = {*ids, *match_names(options.unlearned_columns(), sheet.names).values()}
+    unused = {*ids, *sheet.spellings(options.unlearned_columns())}
     content = {name: sheet.frame[name] for name in others if name not in unused}
     for key in dict.fromkeys([*ids, *others[:1], *list(content)[:1]]):
         if is_opaque(sheet.frame[key]):

@@ -5,15 +5,21 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+# Matches the name of a column of ids, as the file spells it.
 ID_NAME = re.compile(
     r"(?i:^(id|uuid|key|index|row|row.?(number|no)|#|unnamed: \d+|__index_level_\d__)$)"
     r"|(?i:[\s_.-]id$)|[a-z]I[dD]$"
 )
-# Matches a folded name that speaks of labels.
+# These match a name after `fold`: that of a column about labels, and that of one that marks a split.
 LABEL_NAME = re.compile(r"\b(tag|label|topic|genre|target|intent|keyword|class|categor(y|ie))(e?s)?(\b|\d)")
+
+FOLD_NAME = re.compile(
+    r"(cv |k ?|strat |data )?(fold|split|partition)( ?(id|no|number|index))?|cv|is (train|test|val)\w*"
+)
 
 
 def fold(name: str) -> str:
+    """The name in lower case, with one space for each run of spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 

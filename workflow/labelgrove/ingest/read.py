@@ -11,17 +11,17 @@ import numpy as np
 from labelgrove.errors import DataError
 from labelgrove.ingest.cast import cast_features
 from labelgrove.ingest.dataset import Dataset, Features
-from labelgrove.ingest.formats import read_sheets
+from labelgrove.ingest.formats import read_sheets, read_whole
 from labelgrove.ingest.joined_rows import accepted_rows, join_rows
 from labelgrove.ingest.keywords import check_options, options_from_keywords
 from labelgrove.ingest.label_text_file import read_label_texts
 from labelgrove.ingest.labels import Labels, read_labels
 from labelgrove.ingest.limits import check_limit
-from labelgrove.ingest.names import listing, match_names
+from labelgrove.ingest.names import listing
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import infer_schema
 from labelgrove.ingest.schema import Schema
-from labelgrove.ingest.sheet import Sheet, merge_sheets
+from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.side_files import read_hierarchy
 from labelgrove.ingest.split_columns import read_split_column
 
@@ -50,7 +50,7 @@ def read_batches(path: File, options: ReadOptions, schema: Schema, batch_rows: i
     """New rows in the columns of `schema`, at most `batch_rows` at a time. Labels are not read."""
     check_options(options)
     options = replace(options, id=schema.id)
-    for sheet in read_sheets(Path(path), options, schema.columns(), max(batch_rows, 1), line_up=True):
+    for sheet in read_sheets(Path(path), options, schema.columns(), max(batch_rows, 1), keep_blanks=True):
         yield cast_features(sheet, schema, options.decimal)
 
 
@@ -108,12 +108,8 @@ def _refuse_nothing_to_learn(first: Sheet, labels: Labels, rows: int) -> None:
 
 def _sheets(paths: File | Sequence[File], options: ReadOptions) -> list[Sheet]:
     wanted = [*options.label_columns(), *options.text]
-    sheets: list[Sheet] = []
-    for path in [paths] if isinstance(paths, str | PathLike) else paths:
-        if not (found := list(read_sheets(Path(path), options, wanted))):
-            raise DataError(f"{path} has no rows.")
-        sheets.append(merge_sheets(found))
-    if not sheets:
+    files = [paths] if isinstance(paths, str | PathLike) else paths
+    if not (sheets := [read_whole(Path(file), options, wanted) for file in files]):
         raise DataError("The list of data files is empty.")
     return sheets
 
@@ -122,7 +118,7 @@ def _refuse_further_columns(train: list[Sheet], options: ReadOptions) -> None:
     """The first file sets the columns, so one that only a later file has would be lost without a word."""
     first = train[0]
     for sheet in train[1:]:
-        known = {*match_names([*first.names, *options.ignore], sheet.names).values(), *sheet.label_columns}
+        known = {*sheet.spellings([*first.names, *options.ignore]), *sheet.label_columns}
         if further := [name for name in sheet.names if name not in known and sheet.column(name).count()]:
             raise DataError(
                 f"{sheet.path} has the column {listing(further)}, which {first.path} lacks. "

@@ -1,6 +1,6 @@
 """What every format's reader yields: some rows of a file, before their columns have roles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -70,6 +70,10 @@ class Sheet:
     def take(self, rows: np.ndarray) -> "Sheet":
         block = None if self.block is None else self.block[rows]
         return replace(self, lines=self.lines[rows], frame=self.frame[rows], block=block)
+
+    def spellings(self, wanted: Iterable[str | None]) -> list[str]:
+        """How this file spells those of the `wanted` columns that it has. None stands for an unset option."""
+        return list(match_names((name for name in wanted if name is not None), self.names).values())
 
     def find(self, wanted: Sequence[str], role: str) -> list[str]:
         """How this file spells each of the `wanted` columns, all of which it must have."""

@@ -10,14 +10,14 @@ import scipy.sparse as sp
 from labelgrove.errors import DataError
 from labelgrove.ingest.cast import cast_features
 from labelgrove.ingest.dataset import Features
-from labelgrove.ingest.formats import read_sheets
+from labelgrove.ingest.formats import read_whole
 from labelgrove.ingest.keywords import check_options
 from labelgrove.ingest.labels import Labels
 from labelgrove.ingest.names import listing
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.read import labelled_rows
 from labelgrove.ingest.schema import Schema
-from labelgrove.ingest.sheet import Sheet, merge_sheets
+from labelgrove.ingest.sheet import Sheet
 from labelgrove.numeric.arrays import as_labels, from_pairs, owners
 
 
@@ -34,9 +34,7 @@ def read_labelled(
     """A file may give the first `listed` of the `known` labels by number, as with `label_names`."""
     check_options(options)
     options = replace(options, id=schema.id)
-    if not (sheets := list(read_sheets(path, options, [*options.label_columns(), *schema.columns()]))):
-        raise DataError(f"{path} has no rows.")
-    sheet = merge_sheets(sheets)
+    sheet = read_whole(path, options, [*options.label_columns(), *schema.columns()])
     if not (options.labels or sheet.tag_column or sheet.label_columns or sheet.label_ids is not None):
         # The training file's 0/1 columns were named by a Mulan XML file, which the model does without.
         options = replace(options, labels=known[: listed or None])

@@ -9,7 +9,7 @@ from pathlib import Path
 from labelgrove.errors import DataError
 from labelgrove.ingest.lines import open_lines
 from labelgrove.ingest.options import ReadOptions
-from labelgrove.ingest.sheet import Sheet
+from labelgrove.ingest.sheet import Sheet, merge_sheets
 
 # format -> its reader's module, and the endings that stand for it.
 FORMATS = {
@@ -21,6 +21,7 @@ FORMATS = {
     "xlsx": ("workbook", [".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"]),
     "xmc": ("xmc", [".svm", ".libsvm", ".xmc"]),
 }
+_WITH_BLANK_ROWS = ("csv", "fasttext", "xlsx")
 _UNREADABLE = (".zip", ".bz2", ".xz", ".zst", ".npz", ".pkl")
 
 
@@ -29,13 +30,23 @@ def read_sheets(
     options: ReadOptions,
     wanted: Sequence[str],
     batch_rows: int | None = None,
-    line_up: bool = False,
+    keep_blanks: bool = False,
 ) -> Iterator[Sheet]:
-    """The file's rows, at most `batch_rows` at a time. The `wanted` columns help to find a header."""
+    """The file's rows, at most `batch_rows` at a time. The `wanted` columns help to find a header.
+
+    With `keep_blanks`, a file without ids keeps its blank rows, so that predictions line up with its rows.
+    """
     form = file_format(path, options)
     reader = import_module(f"labelgrove.ingest.formats.{FORMATS[form][0]}")
-    lined_up = {"line_up": line_up} if form in ("csv", "fasttext", "xlsx") else {}
-    return reader.read(path, options, wanted, batch_rows, **lined_up)
+    further = {"keep_blanks": keep_blanks} if form in _WITH_BLANK_ROWS else {}
+    return reader.read(path, options, wanted, batch_rows, **further)
+
+
+def read_whole(path: Path, options: ReadOptions, wanted: Sequence[str]) -> Sheet:
+    """All the file's rows as one sheet. A file without rows is an error."""
+    if not (sheets := list(read_sheets(path, options, wanted))):
+        raise DataError(f"{path} has no rows.")
+    return merge_sheets(sheets)
 
 
 def file_format(path: Path, options: ReadOptions) -> str:
@@ -59,8 +70,8 @@ def file_format(path: Path, options: ReadOptions) -> str:
     from labelgrove.ingest.formats.xmc import is_xmc
 
     with open_lines(path, options.encoding) as lines:
-        head = list(islice(lines, 20))
-    labelled = [bool(re.search(r"(^|\s)__label__\S", line)) for _, line in head if not line.isspace()]
+        head = [line for _, line in islice(lines, 20)]
+    labelled = [bool(re.search(r"(^|\s)__label__\S", line)) for line in head if not line.isspace()]
     if 2 * sum(labelled) > len(labelled):
         return "fasttext"
-    return "xmc" if is_xmc(iter(head)) else "csv"
+    return "xmc" if is_xmc(head) else "csv"

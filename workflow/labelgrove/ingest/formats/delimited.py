@@ -25,11 +25,10 @@ TOTALS = re.compile(rf"\s*((grand )?totals?|sum|summe):? *{BETWEEN}(?=.*\d)[-+\d
 
 
 def read(
-    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, line_up: bool = False
+    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, keep_blanks: bool = False
 ) -> Iterator[Sheet]:
-    """With `line_up`, a file without ids keeps its empty rows, since only its place identifies a row."""
     with open_lines(path, options.encoding) as lines:
-        yield from read_lines(path, lines, options, wanted, batch_rows, line_up)
+        yield from read_lines(path, lines, options, wanted, batch_rows, keep_blanks)
 
 
 def read_lines(
@@ -38,7 +37,7 @@ def read_lines(
     options: ReadOptions,
     wanted: Sequence[str],
     batch_rows: int | None,
-    line_up: bool,
+    keep_blanks: bool,
 ) -> Iterator[Sheet]:
     head = list(islice(lines, HEAD_LINES))
     layout = find_layout(path, head, options, wanted)
@@ -59,7 +58,7 @@ def read_lines(
         )
 
     below = (line for line in chain(head, lines) if line[0] >= layout.first_line)
-    blanks = line_up and not match_names(filter(None, [options.id]), layout.names)
+    blanks = keep_blanks and not match_names(filter(None, [options.id]), layout.names)
     held: list[tuple[int, str]] = []
     rows = _data_rows(path, records(path, below, layout.separator, options.quote, blanks), layout, held)
     count = 0
@@ -111,7 +110,7 @@ def _adds_up(above: Sheet, last: Sheet, options: ReadOptions, whole: bool) -> bo
 
     Unless `above` is the `whole` file, the true totals are not known, and any larger figure will do.
     """
-    tags = match_names([options.labels] if isinstance(options.labels, str) else [], above.names).values()
+    tags = above.spellings([options.labels] if isinstance(options.labels, str) else [])
     fits = []
     for name in [name for name in last.names[1:] if as_text(last.column(name)).count()][:50]:
         cells, fit = tidy(pl.concat([above.column(name), last.column(name)])), False

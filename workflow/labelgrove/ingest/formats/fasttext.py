@@ -13,11 +13,10 @@ LABEL = r"(?:^|\s)__label__\S+"
 
 
 def read(
-    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, line_up: bool = False
+    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, keep_blanks: bool = False
 ) -> Iterator[Sheet]:
-    """With `line_up`, empty lines are rows too, since only its place identifies a row."""
     with open_lines(path, options.encoding) as lines:
-        for numbers, texts in pieces((line for line in lines if line_up or line[1].strip()), batch_rows):
+        for numbers, texts in pieces((line for line in lines if keep_blanks or line[1].strip()), batch_rows):
             rows = pl.Series(texts).str.replace_all("[,;|]__label__", " __label__")
             tag = pl.element().str.strip_chars().str.strip_prefix("__label__").str.strip_suffix(",")
             frame = pl.DataFrame(

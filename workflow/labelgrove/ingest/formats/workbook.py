@@ -16,7 +16,7 @@ from labelgrove.ingest.sheet import Sheet
 
 
 def read(
-    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, line_up: bool = False
+    path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: int | None, keep_blanks: bool = False
 ) -> Iterator[Sheet]:
     # The library cannot find the merged cells of an OpenDocument file.
     merged = path.suffix.lower() != ".ods"
@@ -34,7 +34,7 @@ def read(
                 row[column - left] = rows[first - top][column - left]
     texts = (",".join(_field(cell, options.decimal or ".") for cell in row) + "\n" for row in rows)
     as_csv = replace(options, separator=",", quote='"')
-    for part in read_lines(path, enumerate(texts, top + 1), as_csv, wanted, batch_rows, line_up):
+    for part in read_lines(path, enumerate(texts, top + 1), as_csv, wanted, batch_rows, keep_blanks):
         yield replace(part, unit="row")
 
 

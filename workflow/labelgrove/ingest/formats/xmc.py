@@ -6,7 +6,7 @@ counts from 1 has an empty feature 0.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +26,8 @@ ROW_START = re.compile(r"([\d,?]|, )*\s*((?<![\d,?])\d+:\S+(\s|$)|$)")
 LABELS = r"^(?:\?|[0-9]{1,18}(?:, ?[0-9]{1,18})*,?)(?: |$)"
 
 
-def is_xmc(lines: Lines) -> bool:
-    head = [line for _, line in islice(lines, 20) if not line.isspace() and line[0] != "#"][:3]
+def is_xmc(first_lines: list[str]) -> bool:
+    head = [line for line in first_lines if not line.isspace() and line[0] != "#"][:3]
     rows = all(ROW_START.match(line) for line in head) and any(":" in line for line in head)
     return rows or (bool(head) and bool(HEADER.fullmatch(head[0])))
 
