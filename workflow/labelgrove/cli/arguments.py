@@ -42,12 +42,12 @@ def _share(text: str) -> float:
 
 
 def _mark(text: str) -> str:
-    """A tab is hard to type in a shell."""
+    """Accept the word `tab` for a tab, which is hard to type in a shell."""
     return "\t" if text in ("tab", r"\t") else text
 
 
 _NAMES = {"nargs": "+", "metavar": "NAME"}
-# The fields of ReadOptions, as flags.
+# The fields of ReadOptions, as flags. ROLES are about the training data, and LAYOUT also about new files.
 ROLES: dict[str, dict[str, Any]] = {
     "labels": {**_NAMES, "help": "columns of tags, 0/1 columns, or a Mulan XML file"},
     "text": {**_NAMES, "help": "columns of text"},
@@ -95,21 +95,53 @@ def make_parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for add_command in (_init, _inspect, _run, _predict, _evaluate, _serve, _clean):
+        add_command(commands)
+    return parser
 
-    def command(name: str, purpose: str, **options: Any) -> Any:
-        described = {"help": purpose, "description": f"{purpose[0].upper()}{purpose[1:]}."}
-        styled = {"allow_abbrev": False, "formatter_class": RawDescriptionHelpFormatter}
-        return commands.add_parser(name, **described, **styled, **options)  # type: ignore[arg-type]
 
-    init = command("init", "write a commented config.yaml for a data file")
-    inspect = command("inspect", "describe a data file: size, labels, duplicates")
-    for reader in (init, inspect):
-        reader.usage = "%(prog)s FILE [options]"
-        reader.add_argument(
-            "file", type=Path, metavar="FILE", help="CSV, TSV, Excel, Parquet, JSON, ARFF, LIBSVM or fastText"
-        )
-        _add_reading(reader, ROLES | LAYOUT)
-    add = init.add_argument
+def _command(commands: Any, name: str, purpose: str, **options: Any) -> ArgumentParser:
+    described = {"help": purpose, "description": f"{purpose[0].upper()}{purpose[1:]}."}
+    styled = {"allow_abbrev": False, "formatter_class": RawDescriptionHelpFormatter}
+    return commands.add_parser(name, **described, **styled, **options)
+
+
+def _data_command(commands: Any, name: str, purpose: str) -> ArgumentParser:
+    """A command that takes a data file, and every reading option."""
+    command = _command(commands, name, purpose, usage="%(prog)s FILE [options]")
+    formats = "CSV, TSV, Excel, Parquet, JSON, ARFF, LIBSVM or fastText"
+    command.add_argument("file", type=Path, metavar="FILE", help=formats)
+    _add_reading(command, ROLES | LAYOUT)
+    return command
+
+
+def _model_command(commands: Any, name: str, purpose: str, arguments: str) -> ArgumentParser:
+    """A command whose first argument is a saved model."""
+    command = _command(commands, name, purpose, usage=f"%(prog)s {arguments} [options]")
+    command.add_argument("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
+    return command
+
+
+def _add_tagging(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("-k", "--top-k", type=_count, metavar="K", help="each row's best K labels, instead of thresholds")
+    add("--explain", action="store_true", help="add `because`: what spoke most for each tag")
+
+
+def _add_threads(command: ArgumentParser) -> None:
+    command.add_argument("--threads", type=_count, default=1, metavar="N", help="(default: 1)")
+
+
+def _add_model_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    precise = "give only tags that are right this often, such as 0.9; other likely ones are for `review`"
+    add("--min-precision", type=_share, metavar="P", help=precise)
+    add("--trust", action="append", default=[], metavar="TYPE", help="let a foreign learner's type load")
+    add("--encoder", metavar="FOLDER", help="a copy of the model's sentence encoder, if that has moved")
+
+
+def _init(commands: Any) -> None:
+    add = _data_command(commands, "init", "write a commented config.yaml for a data file").add_argument
     add("--test", type=Path, metavar="FILE", help="evaluate on this file, not by cross-validation")
     add("--encoder", metavar="NAME", help="a sentence-transformers model: its hub name, or a folder")
     metrics = ("micro_f1", "macro_f1", "example_f1", "precision_at_k")
@@ -126,41 +158,40 @@ def make_parser() -> ArgumentParser:
         type=Path,
         default=Path("config.yaml"),
         metavar="FILE",
-        help="(default: config.yaml)",
+        help="(default: %(default)s)",
     )
     add("--force", action="store_true", help="replace an existing config")
 
-    run = command("run", "run the workflow on config.yaml, or without one the demo", epilog=_SNAKEMAKE)
-    run.add_argument(
-        "--study",
-        choices=("fast-rakel", "homer", "accuracy", "field", "tibkat", "tibkat-encoder"),
-        help="run a packaged study",
-    )
-    run.add_argument("--verbose", action="store_true", help="show Snakemake's log instead of the progress")
 
-    predict = command(
-        "predict", "tag a file's rows with a saved model", usage="%(prog)s MODEL FILE [options]"
-    )
+def _inspect(commands: Any) -> None:
+    _data_command(commands, "inspect", "describe a data file: size, labels, duplicates")
+
+
+def _run(commands: Any) -> None:
+    purpose = "run the workflow on config.yaml, or without one the demo"
+    add = _command(commands, "run", purpose, epilog=_SNAKEMAKE).add_argument
+    studies = ("fast-rakel", "homer", "accuracy", "field", "tibkat", "tibkat-encoder")
+    add("--study", choices=studies, help="run a packaged study")
+    add("--verbose", action="store_true", help="show Snakemake's log instead of the progress")
+
+
+def _predict(commands: Any) -> None:
+    predict = _model_command(commands, "predict", "tag a file's rows with a saved model", "MODEL FILE")
     add = predict.add_argument
-    add("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
     add("file", type=Path, metavar="FILE", help="with the training file's columns; it needs no labels")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="FILE",
-        help=".csv, .jsonl or .parquet (default: standard output)",
-    )
+    endings = ".csv, .jsonl or .parquet (default: standard output)"
+    add("-o", "--output", type=Path, metavar="FILE", help=endings)
     add("--format", dest="form", choices=("csv", "jsonl", "parquet"), help="of the output, whatever its name")
     _add_reading(predict, LAYOUT)
+    _add_tagging(predict)
+    _add_threads(predict)
+    _add_model_options(predict)
 
-    evaluate = command(
-        "evaluate",
-        "score a saved model on a labelled file, or compare two",
-        usage="%(prog)s MODEL [SECOND_MODEL] FILE [options]",
-    )
+
+def _evaluate(commands: Any) -> None:
+    purpose = "score a saved model on a labelled file, or compare two"
+    evaluate = _model_command(commands, "evaluate", purpose, "MODEL [SECOND_MODEL] FILE")
     add = evaluate.add_argument
-    add("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
     add("second", type=Path, nargs="?", metavar="SECOND_MODEL", help="to compare with the first")
     add("file", type=Path, metavar="FILE", help="with the training file's columns, labels included")
     add("--json", action="store_true", help="print one JSON object instead of a table")
@@ -168,31 +199,23 @@ def make_parser() -> ArgumentParser:
     add("--show-text", action="store_true", help="put the text of suspect rows in that report")
     of_labels = ("labels", "label_names", "tag_separator", "tag_form", "tag_field")
     _add_reading(evaluate, {name: ROLES[name] for name in of_labels} | LAYOUT)
+    _add_threads(evaluate)
+    _add_model_options(evaluate)
 
-    serve = command("serve", "tag rows over HTTP with a saved model", usage="%(prog)s MODEL [options]")
+
+def _serve(commands: Any) -> None:
+    serve = _model_command(commands, "serve", "tag rows over HTTP with a saved model", "MODEL")
     add = serve.add_argument
-    add("model", type=Path, metavar="MODEL", help="such as results/model.lgm")
     add("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: %(default)s)")
     add("--port", type=_port, default=8000, metavar="N", help="(default: %(default)s)")
     add("--workers", type=_count, default=2, metavar="N", help="processes (default: %(default)s)")
     add("--max-bytes", type=_count, metavar="N", help="refuse a larger request (default: 1000000)")
+    _add_tagging(serve)
+    _add_model_options(serve)
 
-    for add in (predict.add_argument, serve.add_argument):
-        add("-k", "--top-k", type=_count, metavar="K", help="each row's best K labels, instead of thresholds")
-        add("--explain", action="store_true", help="add `because`: what spoke most for each tag")
-    for add in (predict.add_argument, evaluate.add_argument):
-        add("--threads", type=_count, default=1, metavar="N", help="(default: 1)")
-    for add in (predict.add_argument, evaluate.add_argument, serve.add_argument):
-        add(
-            "--min-precision",
-            type=_share,
-            metavar="P",
-            help="give only tags that are right this often, such as 0.9; other likely ones are for `review`",
-        )
-        add("--trust", action="append", default=[], metavar="TYPE", help="let a foreign learner's type load")
-        add("--encoder", metavar="FOLDER", help="a copy of the model's sentence encoder, if that has moved")
 
-    add = command("clean", "remove the stored outputs that the latest run did not use").add_argument
+def _clean(commands: Any) -> None:
+    purpose = "remove the stored outputs that the latest run did not use"
+    add = _command(commands, "clean", purpose).add_argument
     add("-n", "--dry-run", action="store_true", help="only list them")
     add("-d", "--directory", type=Path, default=Path(), metavar="DIR", help="the working directory")
-    return parser

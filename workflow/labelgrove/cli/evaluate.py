@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 import polars as pl
 
@@ -13,6 +14,7 @@ from labelgrove.report.escape import one_line
 from labelgrove.report.measures import measure
 from labelgrove.report.remarks import remarks, verdict
 from labelgrove.tagger.comparison import compare
+from labelgrove.tagger.evaluation import Evaluation
 from labelgrove.tagger.files import load_tagger
 
 
@@ -36,22 +38,32 @@ def main(arguments: Namespace) -> None:
     for model, evaluation in zip(models, evaluations, strict=True):
         notes += [f"{model}: {remark}" for remark in remarks(evaluation)]
     if arguments.json:
-        found = evaluations[0].metrics
-        print(
-            json.dumps(
-                found if comparison is None else comparison.rows_by_key("metric", named=True, unique=True)
-            )
-        )
-        print(*(f"{one_line(note)}\n" for note in notes), sep="", end="", file=sys.stderr)
-        return
-    lines = [f"{arguments.file}: {evaluations[0].Y.shape[0]:,} rows", ""]
+        _print_json(evaluations[0], comparison, notes)
+    else:
+        _print_table(evaluations[0], comparison, models, [*notes, f"Report: {output}"] if output else notes)
+
+
+def _print_json(evaluation: Evaluation, comparison: pl.DataFrame | None, notes: list[str]) -> None:
+    if comparison is None:
+        print(json.dumps(evaluation.metrics))
+    else:
+        print(json.dumps(comparison.rows_by_key("metric", named=True, unique=True)))
+    for note in notes:
+        print(one_line(note), file=sys.stderr)
+
+
+def _print_table(
+    evaluation: Evaluation, comparison: pl.DataFrame | None, models: list[Path], notes: list[str]
+) -> None:
+    lines = [f"{evaluation.file}: {evaluation.Y.shape[0]:,} rows", ""]
     if comparison is None:
         lines += aligned(
-            [[name, measure(name).format(value)] for name, value in evaluations[0].metrics.items()], 1
+            [[name, measure(name).format(value)] for name, value in evaluation.metrics.items()], 1
         )
     else:
         lines += [*_side_by_side(comparison, *map(str, models)), "", verdict(comparison, *map(str, models))]
-    lines += [""] * bool(notes or output) + notes + [f"Report: {output}"] * bool(output)
+    if notes:
+        lines += ["", *notes]
     print(*map(one_line, lines), sep="\n")
 
 

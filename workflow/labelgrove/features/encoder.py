@@ -1,6 +1,7 @@
 """Vectors of texts from a sentence-transformers model. This needs the extra `encoder`."""
 
 import hashlib
+import math
 import os
 import threading
 from collections.abc import Sequence
@@ -15,10 +16,11 @@ import numpy as np
 from labelgrove.errors import MISSING_ENCODER, ConfigError, ModelError
 
 Texts = Sequence[str] | np.ndarray
-CHARACTERS_PER_TOKEN = 32  # more than any token has, so a text can be cut before it is tokenised
+# A long text is cut to this many characters for each token that is read, which is more than any token has.
+CHARACTERS_PER_TOKEN = 32
 _TOKENS_PER_BATCH, _FEWEST_TOKENS = 1024, 16
 _PROBE = "Does THIS café still encode 42 words_alike? Это тест. 这是测试。"
-_busy = threading.Lock()  # a tokeniser cannot serve two threads
+_busy = threading.Lock()  # A tokeniser must not be used by two threads at once.
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +47,7 @@ class Encoder:
             ) from None
         folder, revision = Path(name), None
         if not folder.is_dir():
-            from huggingface_hub import try_to_load_from_cache
-
-            cached = (
-                try_to_load_from_cache(hub_name, file, os.getenv("SENTENCE_TRANSFORMERS_HOME"))
-                for hub_name in (name, f"sentence-transformers/{Path(name).name}")
-                for file in ("modules.json", "config.json")
-            )
-            folder = Path(next(path for path in cached if isinstance(path, str))).parent
+            folder = _cached_folder(name)
             name, revision = folder.parents[1].name.removeprefix("models--").replace("--", "/"), folder.name
         return cls(name, revision, tokens, _hash_weights(model), _encode(model, [_PROBE], tokens)[0]), folder
 
@@ -76,7 +71,7 @@ def beginnings(texts: Texts, tokens: int) -> list[str]:
 
 @lru_cache(4)
 def _checked(encoder: Encoder, download: bool) -> Any:
-    """The model, if it is the one that `encoder` describes."""
+    """Load the model, and raise `ModelError` unless it is the one that `encoder` describes."""
     try:
         model = _load(encoder.name, encoder.revision, download)
     except ImportError as error:
@@ -89,7 +84,7 @@ def _checked(encoder: Encoder, download: bool) -> Any:
             f"--encoder or load_model's `encoder`. The library said: {_first_line(error)}"
         ) from None
     same = _hash_weights(model) == encoder.weights
-    # Another kind of CPU rounds differently.
+    # The probe's vector is compared with a tolerance, since another kind of CPU rounds differently.
     if not (same and np.allclose(_encode(model, [_PROBE], encoder.tokens)[0], encoder.probe, atol=2e-3)):
         raise ModelError(
             f"The encoder {encoder.name} is not the one that this model was fitted with. "
@@ -115,6 +110,18 @@ def _load(name: str, revision: str | None, download: bool) -> Any:
         return SentenceTransformer(name, revision=revision).float()
 
 
+def _cached_folder(name: str) -> Path:
+    """The model's folder in the hub's cache, which ends in models--OWNER--NAME/snapshots/COMMIT."""
+    from huggingface_hub import try_to_load_from_cache
+
+    cached = (
+        try_to_load_from_cache(hub_name, file, os.getenv("SENTENCE_TRANSFORMERS_HOME"))
+        for hub_name in (name, f"sentence-transformers/{Path(name).name}")
+        for file in ("modules.json", "config.json")
+    )
+    return Path(next(path for path in cached if isinstance(path, str))).parent
+
+
 def _hash_weights(model: Any) -> str:
     """BERT's pooler is left out. Sentence encoders do not use it, and it is random if their file lacks it."""
     used = (values for name, values in model.named_parameters() if ".pooler." not in name)
@@ -123,7 +130,7 @@ def _hash_weights(model: Any) -> str:
 
 
 def _encode(model: Any, texts: list[str], tokens: int, threads: int = 1) -> np.ndarray:
-    """Padding would change how a vector is rounded, so a batch's texts have the same number of tokens."""
+    """Texts are batched by their number of tokens, since padding would change how a vector is rounded."""
     import torch
 
     vectors = np.zeros((len(texts), model.get_embedding_dimension()), np.float16)
@@ -138,9 +145,9 @@ def _encode(model: Any, texts: list[str], tokens: int, threads: int = 1) -> np.n
     try:
         for length in np.unique(lengths).tolist():
             own = np.flatnonzero(lengths == length)
-            for batch in np.array_split(own, -(-len(own) * length // max(_TOKENS_PER_BATCH, length))):
+            for batch in np.array_split(own, math.ceil(len(own) * length / max(_TOKENS_PER_BATCH, length))):
                 # BLAS also rounds differently in a very small matrix, so a short batch is repeated.
-                given = [texts[i] for i in batch] * -(-_FEWEST_TOKENS // (length * len(batch)))
+                given = [texts[i] for i in batch] * math.ceil(_FEWEST_TOKENS / (length * len(batch)))
                 found = model.encode(given, batch_size=len(given), normalize_embeddings=True)
                 vectors[batch] = found[: len(batch)]
     finally:

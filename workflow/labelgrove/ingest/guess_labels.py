@@ -26,13 +26,14 @@ LIKELY_NAME = re.compile(
     r"|^(accept|annotations|cats|choices)$"
 )
 _COUNT_NAME = re.compile(r"\b(n|num|number of|count|total|score|confidence)\b")
-# What tells the columns of one family apart: tag1, Labels.2, tags/0, second genre.
+# Matches the part of a name that numbers a column among its like, as in tag1, Labels.2 or second genre.
 _POSITION = re.compile(r"\W*\d+\W*$| [a-h]$|^(primary|secondary|tertiary|main|first|second|third|other) ")
 
-Guess = tuple[ReadOptions, list[str]]
+Guess = tuple[ReadOptions, list[str]]  # the options, and sentences that tell the user what was guessed
 
 
 def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
+    """Take the labels that the user or the format names. Otherwise, choose among the columns."""
     if sheet.label_ids is not None:
         return options, ["The file is LIBSVM text, so each line starts with its labels."]
     if sheet.tag_column:
@@ -44,6 +45,11 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
         return replace(options, labels=str(xml)), [f"The labels are the attributes that {xml.name} lists."]
     if sheet.label_columns:
         return options, [f"The -C option in @relation makes {len(sheet.label_columns):,} attributes labels."]
+    return _choose_columns(sheet, options)
+
+
+def _choose_columns(sheet: Sheet, options: ReadOptions) -> Guess:
+    """Take the column or family of columns that looks most like tags, or else the 0/1 columns."""
     taken = set(sheet.spellings(options.named_columns()))
     taken |= {name for name in sheet.names if FOLD_NAME.fullmatch(fold(name)) and fold(name) != "split"}
     binary, numeric = _binary_columns(sheet, taken)
@@ -53,6 +59,7 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
     alone = [column for column in others if column.count() and not any(column.name in f for f in scores)]
     scores |= {(column.name,): _tags_score(column, sheet.separator) for column in alone}
     best = max(scores, key=scores.__getitem__, default=None)
+    # Beside several 0/1 columns, a plain category (score 1) is more likely a feature than the labels.
     if best and scores[best] >= (2 if len(binary) > 1 else 1) and not _picks_one_of(sheet, best[0], binary):
         return replace(options, labels=list(best) if len(best) > 1 else best[0]), []
     if not binary:
@@ -88,7 +95,8 @@ def _xml_beside(sheet: Sheet) -> Path | None:
 def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]:
     """The 0/1 columns, and the columns that hold only numbers.
 
-    A neighbour of a 0/1 column counts as one despite a slip or gaps, so that reading reports them.
+    A column beside a 0/1 column counts as one despite a few wrong or empty cells, so that reading the file
+    reports those cells.
     """
     clean, nearly, ticked, numeric = set(), set(), set(), set()
     frame = sheet.frame.select(pl.selectors.by_dtype(pl.String, pl.Boolean) | pl.selectors.numeric())
@@ -117,13 +125,14 @@ def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]
 
 
 def name_score(name: str) -> float:
+    """How strongly a name points to labels: 4 for one such as `tags`, 2 for one such as `topics`."""
     if _COUNT_NAME.search(fold(name)):
         return 0
     return 4 * bool(SURE_NAME.search(fold(name))) + 2 * bool(LIKELY_NAME.search(fold(name)))
 
 
 def _tags_score(column: pl.Series, separator: str | None) -> float:
-    """About 1 for a plain category; 2 or more where the name or the content points to tags."""
+    """How much a column looks like tags: 1 for a plain category, and 2 or more for a likely one."""
     if column.dtype == pl.Binary:
         return 0
     score = name_score(column.name)
@@ -141,7 +150,7 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
     tags = text.head(2000).str.extract_all(r"[^,;|#\s][^,;|#]*").explode().str.strip_chars().drop_nulls()
     if len(tags) > min(len(text), 2000) and tags.n_unique() <= 0.7 * len(tags):
         if tidy(text).str.contains("|".join(NUMBER.values())).all():
-            # These are ids, or numbers with a comma, which is what a file with semicolons has.
+            # A cell such as 3,17 lists ids, unless the file has semicolons between fields: then it is 3.17.
             return score + 1.5 * (separator != ";")
         if column_kind(column) != "date":
             return score + 2 * (tags.str.count_matches(r"\S+").to_numpy().mean() <= 3)
@@ -151,13 +160,13 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
 
 
 def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
-    """Sets of columns that hold one tag each, with their scores."""
+    """Sets of columns that may hold one tag each, such as tag1 and tag2, scored as in `_tags_score`."""
     families: dict[str, list[pl.Series]] = {}
     stem = ""
     for column in columns:
         if column.dtype.is_nested() or column.dtype == pl.Binary:
             continue
-        # Cutting a column in a spreadsheet leaves the further columns without a name.
+        # A spreadsheet's "text to columns" names only the first, so an unnamed column keeps the last stem.
         if not column.name.startswith("Unnamed: "):
             stem = _POSITION.sub("", fold(column.name))
         elif not column.count():

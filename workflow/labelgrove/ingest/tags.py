@@ -18,16 +18,16 @@ UNKNOWN_LABELS = "the labels are unknown (?). Fill them in, or leave the row out
 AS_TYPED = "or set `tag_form` to plain to take the tags as typed."
 # How databases print an empty cell.
 NULLS = ["NULL", "\\N"]
-# These are empty cells too beside printed lists, and in the spare ones of several tag columns.
+# These also count as empty where a column's other cells are printed lists, and in several tag columns.
 GAPS = [*NULLS, "NA", "N/A", "n/a", "<NA>", "nan", "NaN", "None", "null", "-"]
-# What is left of a structure that was misread. It spares 12" vinyl, men's, '90s, <18, :) and (0, 5].
+# Matches the remains of a misread structure, but not tags such as 12" vinyl, men's, '90s, <18, :) or (0, 5].
 STRAY = r"""(?x)
     ^[^\[(]*\] | \[[^\])]*$ | ^[^{]*\} | \{[^}]*$             # half of [a] or {a}
   | ^\w*\([^)\]]*\w[^)\]]*$ | ^[^(\[]*[\w'"]\)$ | ^<\pL[^>]*$  # half of (a) or <a>
   | ^"[^"]*$ | ^[^"]*[^"\d]"$ | ^'[^'\d\s]*$                  # half of "a" or 'a'
   | ^b?'.*'$ | ^".*"$ | ^“.*”$                                # a tag that is still in quotes
   | ^\w*[\[{(]+\s*['"] | ^\[[\[{] | ^\[.*[,;].*\]$            # a list that was not taken apart
-  | ^\{.*[:=] | ^\w+\(\w+=                                    # a record that was not
+  | ^\{.*[:=] | ^\w+\(\w+=                                    # a record that was not taken apart
   | >< | __label__ | ^\.\.\.$
 """
 LISTS = pl.List(pl.String)
@@ -45,7 +45,7 @@ class Tags:
 
 
 def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], options: ReadOptions) -> Tags:
-    """Tags stay as typed, less the spaces around them."""
+    """Read all sheets' tags from the columns `names`. They stay as typed, less the spaces around them."""
     sheets = [*train, *test]
     rows, train_rows = sum(map(len, sheets)), sum(map(len, train))
 
@@ -72,11 +72,7 @@ def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], o
     lists, width = lists.fill_null([]), 0
     if options.tag_form != "plain":
         tags = lists.explode().drop_nulls().unique(maintain_order=True)
-        with_values = tags.str.contains(r"(?i)\pL ?(= ?[01]|[:=] ?([01]\.\d+|true|false))$").all()
-        if len(wrong := tags if with_values else tags.filter(tags.str.contains(STRAY))):
-            what = "seems to be a tag with a value" if with_values else "has a stray bracket or quote"
-            problem = f"{shorten(wrong[0])} {what}. Correct the cell, {AS_TYPED}"
-            raise fail(lists.list.contains(wrong[0]).arg_true()[0], problem)
+        _refuse_misread(lists, tags, fail)
         if len(names) == 1:
             lists, width = _positions_of_ones(lists, tags, fail)
         # pandas and NumPy print the id 3 as 3.0 in an array of floats, and in a column that has gaps.
@@ -86,6 +82,15 @@ def read_tags(train: Sequence[Sheet], test: Sequence[Sheet], names: list[str], o
     if len(names) > 1:
         lists = pl.select(pl.concat_list(lists.slice(j * rows, rows) for j in range(len(names)))).to_series()
     return Tags(lists, width, separator)
+
+
+def _refuse_misread(lists: pl.Series, tags: pl.Series, fail: Failure) -> None:
+    """Stop at tags that look like the remains of a structure, such as `a=1` or `['a`."""
+    with_values = tags.str.contains(r"(?i)\pL ?(= ?[01]|[:=] ?([01]\.\d+|true|false))$").all()
+    if len(wrong := tags if with_values else tags.filter(tags.str.contains(STRAY))):
+        what = "seems to be a tag with a value" if with_values else "has a stray bracket or quote"
+        problem = f"{shorten(wrong[0])} {what}. Correct the cell, {AS_TYPED}"
+        raise fail(lists.list.contains(wrong[0]).arg_true()[0], problem)
 
 
 def _column(sheet: Sheet, name: str) -> pl.Series:
@@ -112,7 +117,7 @@ def _read_cells(
     bare = {cell: str(tags) for cell, tags in found.items() if isinstance(tags, Bare) and not single}
     all_printed = len(found) == len(filled) > 0 and not single
     gaps = [] if as_typed else GAPS if several or all_printed else NULLS
-    # What a structure shows to be one tag is not cut where it stands alone.
+    # If some list has the tag "a, b", then a cell that is just "a, b" is that one tag too.
     whole = {tag: [tag] for tags in whole.values() for tag in tags if "," in tag} | whole
     plain = text.replace(dict.fromkeys([*whole, *gaps]) | bare)
 
@@ -148,7 +153,7 @@ def _positions_of_ones(lists: pl.Series, tags: pl.Series, fail: Failure) -> tupl
     lengths = numbers.list.len()
     filled = lengths.filter(lengths > 0)
     width = filled.mode().max()
-    # A list of ids names no id twice, and lists of ids are not all as long and all within 0 to 1.
+    # The lists are 0/1 vectors, not ids, if most repeat a value, or all have one length and lie in 0 to 1.
     repeats = 2 * (numbers.list.n_unique() < lengths).sum() > len(filled)
     if not isinstance(width, int) or width < 2:
         return lists, 0

@@ -16,11 +16,13 @@ DEMO_NOTICE = (
     "No config names any `datasets`, so this is the demo, on synthetic data.\n"
     "For your own data, run `labelgrove init FILE` first, or give --configfile."
 )
-SECONDS_BETWEEN_LINES = 20  # where the output is a file, in which a line cannot be redrawn
+# In a log file the progress line cannot be redrawn, so a new one is printed this often.
+SECONDS_BETWEEN_LINES = 20
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def _start_of(job: Job, since: float) -> float | None:
-    """When a job of this run began, as near as its log can tell."""
+    """The time at which the job's log was last written, or None if that was before the run began."""
     try:
         return changed if (changed := job.log.stat().st_mtime) >= since - 0.1 else None
     except OSError:
@@ -28,7 +30,10 @@ def _start_of(job: Job, since: float) -> float | None:
 
 
 class Progress(threading.Thread):
-    """It counts finished experiments, since the number of jobs is known only near the end."""
+    """Print a line of progress until `over` is set.
+
+    The line counts finished evaluations, since the total number of jobs is known only near the end.
+    """
 
     def __init__(self, graph: Graph, results: Results, started: float) -> None:
         super().__init__(daemon=True)
@@ -39,11 +44,13 @@ class Progress(threading.Thread):
         terminal = sys.stderr.isatty()
         while not self.over.wait(0.5 if terminal else SECONDS_BETWEEN_LINES):
             line = one_line(self.line())
-            text = f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}" if terminal else f"{line}\n"
+            text = _CLEAR_LINE + line[: shutil.get_terminal_size().columns - 1] if terminal else f"{line}\n"
             print(text, end="", file=sys.stderr, flush=True)
-        print("\r\x1b[K" * terminal, end="", file=sys.stderr, flush=True)
+        if terminal:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
     def line(self) -> str:
+        # Snakemake's thread adds to `pending` and `last_steps` meanwhile, so copies of them are read.
         pending = set(self.graph.pending.copy().values())
         for job in pending - self.done:
             if Path(job.output).exists():
@@ -56,26 +63,20 @@ class Progress(threading.Thread):
             unfinished.isdisjoint(s.job for s in steps) for steps in self.results.last_steps.copy().values()
         )
         minutes, seconds = divmod(int(now - self.started), 60)
-        evaluated = f"{ready} of {len(self.results.wanted)} evaluated, " * bool(self.results.wanted)
+        evaluated = f"{ready} of {len(self.results.wanted)} evaluated, " if self.results.wanted else ""
         line = f"{minutes}:{seconds:02}  {evaluated}{len(self.done)} jobs"
-        for job in sorted(self.running, key=self.running.__getitem__)[:1]:
-            line += f"; for {now - self.running[job]:.0f} s: {job}"
+        if self.running:
+            longest = min(self.running, key=self.running.__getitem__)
+            line += f"; for {now - self.running[longest]:.0f} s: {longest}"
         return line
 
 
 def summary(graph: Graph, last: Job) -> str:
-    """Warnings about the user's files are repeated by every run. Others are shown when their job runs."""
-    lines, receipt = [], graph.receipt(last)
-    for job in graph.jobs.values():
-        if (job.key in graph.pending or job.stage in ("ingest", "tag")) and (own := graph.receipt(job)):
-            lines += [
-                f"Warning: {', '.join(job.subject.values()) or job.stage}: {text}" for text in own.warnings
-            ]
+    """The text that ends a successful run: its warnings, its scores, and where its results are."""
+    lines, receipt = _warnings(graph), graph.receipt(last)
     published, moved = receipt.outcomes[0].facts if receipt else ({}, {})
-    lines = list(dict.fromkeys(lines))
-    lines += [
-        f"Kept the earlier {name} as {place}." for name, place in moved.items() if last.key in graph.pending
-    ]
+    if last.key in graph.pending:
+        lines += [f"Kept the earlier {name} as {place}." for name, place in moved.items()]
     folder = RESULTS.absolute()
     if "report.html" in published:
         lines += [
@@ -89,6 +90,16 @@ def summary(graph: Graph, last: Job) -> str:
     return "\n".join(lines)
 
 
+def _warnings(graph: Graph) -> list[str]:
+    """Warnings about the user's files are repeated by every run. Others are shown when their job runs."""
+    lines = []
+    for job in graph.jobs.values():
+        if (job.key in graph.pending or job.stage in ("ingest", "tag")) and (receipt := graph.receipt(job)):
+            subject = ", ".join(job.subject.values()) or job.stage
+            lines += [f"Warning: {subject}: {text}" for text in receipt.warnings]
+    return list(dict.fromkeys(lines))
+
+
 def failures(graph: Graph, started: float) -> str:
     """The error of each job that this run began and that left no output."""
     found = ""
@@ -99,12 +110,13 @@ def failures(graph: Graph, started: float) -> str:
             if not told:
                 stopped = "it was stopped from outside, as happens when memory or time runs out."
                 cause = log.strip().rpartition("\n")[2] if "Traceback" in log else stopped
-            see = f" (the traceback is in {job.log})" * ("Traceback" in log)
+            see = f" (the traceback is in {job.log})" if "Traceback" in log else ""
             found += f"Failed: {job}: {one_line(cause.strip())}{see}\n"
     return found
 
 
 def not_yet_known(graph: Graph) -> str:
+    """The note that ends a dry run if unfinished checkpoints hide some of the jobs."""
     if not (stages := sorted({f"`{job.stage}`" for job in graph.awaited})):
         return ""
     return f"More work is pending than is listed: it follows the {' and '.join(stages)} jobs above.\n"

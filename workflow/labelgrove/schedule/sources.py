@@ -12,16 +12,20 @@ from labelgrove.schedule.config import Config, DatasetConfig
 from labelgrove.stages.fetch import fetch
 from labelgrove.storage.checksums import file_sha256, folder_sha256
 
+# Jobs are sized by their files. A compressed file is taken to unpack to this many times its size.
+_COMPRESSED, _UNPACKED_SIZE = (".gz", ".parquet", ".xlsx"), 5
+_DOWNLOAD_MEGABYTES = 20  # The size of a download is not known beforehand, so this stands in for it.
+
 
 class MissingFileError(ConfigError):
-    pass
+    """It has a type of its own so that a data set with `optional: true` can be skipped."""
 
 
 @dataclass(frozen=True)
 class Source:
     file: UserFile
-    megabytes: float
-    url: str | None = None  # from which it is still to be fetched
+    megabytes: float  # a guess of its unpacked size
+    url: str | None = None  # This is set only if the file must be downloaded.
 
     def argument(self, steps: Branch) -> Any:
         """The file as a step's argument. Its key is the same whether or not the file is downloaded."""
@@ -37,27 +41,25 @@ class Sources:
         self.config, self.folders = config, folders
 
     def local(self, path: str, where: str, folders: Sequence[Path] = ()) -> Source:
-        """A relative path is looked for in the working directory, then beside the config file."""
+        """Look in `folders`: by default the working directory, and then the config file's folder."""
         tried = [folder / Path(path).expanduser() for folder in folders or self.folders]
         for place in tried:
             if place.is_file():
-                packed = place.suffix in (".gz", ".parquet", ".xlsx")
-                return Source(
-                    UserFile(str(place), file_sha256(place)), place.stat().st_size / 1e6 * (1 + 4 * packed)
-                )
+                growth = _UNPACKED_SIZE if place.suffix in _COMPRESSED else 1
+                return Source(UserFile(str(place), file_sha256(place)), place.stat().st_size / 1e6 * growth)
         places = " or ".join(dict.fromkeys(str(place.absolute()) for place in tried))
         raise MissingFileError(f"{where}: there is no file {path} (looked for {places}).")
 
     def of(self, dataset: DatasetConfig, path: str) -> Source:
+        """Find a data set's file through `folders`, `data_folder`, a download or its path, in that order."""
         where, expected = f"data set {dataset.name!r}", self._checksums.get(path)
         if folder := self.config.folders.get(dataset.name):
-            return self.local(
-                path if Path(folder, path).exists() else Path(path).name, where, [Path(folder).expanduser()]
-            )
+            name = path if Path(folder, path).exists() else Path(path).name
+            return self.local(name, where, [Path(folder).expanduser()])
         if self.config.data_folder:
-            found = self.local(
-                path, where, [Path(self.config.data_folder).expanduser(), *([] if expected else self.folders)]
-            )
+            # A file with a pinned checksum must be in `data_folder`. Others may also be in the usual places.
+            folders = [Path(self.config.data_folder).expanduser(), *([] if expected else self.folders)]
+            found = self.local(path, where, folders)
             if expected and found.file.sha256 != expected:
                 raise ConfigError(
                     f"{where}: {found.file.path} has the SHA-256 {found.file.sha256}, "
@@ -65,11 +67,12 @@ class Sources:
                 )
             return found
         if expected and self.config.download:
-            return Source(UserFile(path, expected), 20, f"{self.config.download.url.rstrip('/')}/{path}")
+            url = f"{self.config.download.url.rstrip('/')}/{path}"
+            return Source(UserFile(path, expected), _DOWNLOAD_MEGABYTES, url)
         return self.local(path, where)
 
     def encoder(self, dataset: DatasetConfig) -> tuple[str, dict[str, str] | None]:
-        """A folder's absolute path and its files' hashes, or else the name as it is, for the hub."""
+        """A local encoder's absolute path and its files' hashes, or else the name for the hub and None."""
         name, where = str(dataset.encoder), f"data set {dataset.name!r}"
         tried = [(folder / Path(name).expanduser()).absolute() for folder in self.folders]
         for place in filter(Path.is_dir, tried):

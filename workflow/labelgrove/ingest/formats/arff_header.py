@@ -10,13 +10,12 @@ from labelgrove.errors import DataError
 from labelgrove.ingest.limits import check_limit
 from labelgrove.ingest.lines import Lines
 from labelgrove.ingest.names import shorten
+from labelgrove.ingest.tag_cells import QUOTED
 
 # liac-arff's own pattern runs on to the last quote of the line, and leaves escapes in a name.
-ATTRIBUTE = re.compile(
-    r"""@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)\s*(\S.*)""", re.IGNORECASE
-)
-# Weka takes commas and white space alike as what stands between values, and % as the start of a comment.
-TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}]+""")
+ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
+# Weka separates values by commas or white space, and takes % as the start of a comment.
+TOKEN = re.compile(rf"{QUOTED}|%.*|[{{}}]|[^\s,{{}}]+")
 MEKA_OPTION = re.compile(r"""(?:^|[\s:])-C\s+(-?\d{1,12})(?=[\s'"]|$)""")
 
 NUMBER, STRING = "number", "string"
