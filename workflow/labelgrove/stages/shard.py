@@ -4,28 +4,32 @@ import re
 from pathlib import Path
 from typing import Any
 
+from labelgrove.errors import DataError
 from labelgrove.stages.steps import Context, Outputs
 from labelgrove.storage.checksums import folder_sha256
 from labelgrove.storage.packing import digest
 
+# Matches the files, weights aside, that an encoder's vectors depend on: its configuration and its tokeniser.
 _SETTINGS = re.compile(
     r"(?!onnx|openvino|checkpoint).*(modules|(?<!data_)config|token|vocab|merges|piece|bpe).*"
 )
 
 
 def find_encoder(context: Context, name: str, tokens: int, files: dict[str, str] | None) -> Outputs:
-    """`files` has the hashes of a folder's files, for this step's key. The facts identify the content."""
+    """`files` has the hashes of a local encoder's files, and is None for one from the hub.
+
+    The facts are a hash of all that the vectors depend on, so a model that only moves is not run again.
+    """
     from labelgrove.features.encoder import Encoder
 
     encoder, folder = Encoder.find(name, tokens)
-    # A folder may also hold other forms of the weights, and notes on training, which no vector depends on.
-    settings = {file: sha256 for file, sha256 in folder_sha256(folder).items() if _SETTINGS.fullmatch(file)}
+    hashes = files or folder_sha256(folder)
+    settings = {file: sha256 for file, sha256 in hashes.items() if _SETTINGS.fullmatch(file)}
     return {"encoder": encoder, "facts": digest((encoder.weights, encoder.tokens, settings))}
 
 
 def shard(context: Context, data: Path, tokens: int) -> Outputs:
     """The facts give each shard's rough number of tokens: for the rows' texts, and for the labels'."""
-    from labelgrove.errors import DataError
     from labelgrove.features.label_texts import all_texts
     from labelgrove.features.shards import cut_shards, tokens_in
     from labelgrove.features.transformer import documents
