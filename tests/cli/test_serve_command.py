@@ -109,6 +109,8 @@ def test_rows_are_read_as_files_are(server):
         ({"rows": [ROW, "beans"]}, 422, "Row 2"),
         ({"rows": [ROW, {"note": "x"}]}, 422, "Row 2 has no column 'price'"),
         ({"rows": [ROW | {"note": {"a": 1}}]}, 422, "Row 1, column 'note'"),
+        ({"rows": [ROW | {"price": True}]}, 422, "Row 1, column 'price': give a number, not true or false"),
+        ({"rows": [ROW | {"price": [1]}]}, 422, "Row 1, column 'price': give a number, not a list"),
         ({"rows": [ROW | {"price": 1e300}]}, 422, "too large"),
         ({"rows": [ROW], "topk": 1}, 422, "Did you mean 'top_k'"),
         ({"rows": [ROW], "top_k": 0}, 422, "`top_k`"),

@@ -1,12 +1,13 @@
 """Take the rows that a program gives, in Python or as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from labelgrove.errors import DataError
+from labelgrove.features.transformer import FeatureTransformer
 from labelgrove.ingest.names import listing, match_names, shorten
 from labelgrove.ingest.schema import Schema
 
@@ -65,7 +66,29 @@ def _example(schema: Schema) -> str:
     return "{" + ", ".join([*(f"{name!r}: [...]" for name in names[:3]), *["..."] * (len(names) > 3)]) + "}"
 
 
-def cells_of(record: dict[str, Any], number: int, columns: list[str]) -> list[str | None]:
+class JsonColumn(NamedTuple):
+    """Which JSON values one of the model's columns takes. A text is always read as a file's cell is."""
+
+    takes_lists: bool = True
+    takes_truths: bool = True
+    spellings: Mapping[str, str] = {}  # The number 3.0 is written "3", which this maps to a category "3.0".
+
+
+def json_columns(transformer: FeatureTransformer) -> dict[str, JsonColumn]:
+    schema = transformer.schema
+    columns = dict.fromkeys(schema.columns(), JsonColumn())
+    for name, mean in zip(schema.numbers, transformer.means.tolist(), strict=True):
+        if name not in schema.flags:
+            # A column of true and false is learned as numbers too, and only its mean can rule that out.
+            columns[name] = JsonColumn(takes_lists=False, takes_truths=0 <= mean <= 1)
+    for name, values in transformer.categories.items():
+        known = set(values)
+        decimals = [value for value in values if value.removesuffix(".0") not in known]
+        columns[name] = JsonColumn(spellings={value.removesuffix(".0"): value for value in decimals})
+    return columns
+
+
+def cells_of(record: dict[str, Any], number: int, columns: dict[str, JsonColumn]) -> list[str | None]:
     """A JSON object's values for `columns`, as the text of a file's cells.
 
     Such rows can share a table whatever types their values have. `number` counts the rows from 1.
@@ -81,15 +104,28 @@ def cells_of(record: dict[str, Any], number: int, columns: list[str]) -> list[st
             )
         record = {name: record[found[name]] for name in columns}
     cells = []
-    for name in columns:
-        items = record[name] if isinstance(record[name], list) else [record[name]]
-        if any(isinstance(item, dict | list) for item in items):
-            raise DataError(
-                f"Row {number}, column {shorten(name)}: give a text or a number, not a structure."
-            )
-        texts = [item if isinstance(item, str) else _number(item) for item in items if item is not None]
-        cells.append(", ".join(texts) or None)
+    for name, column in columns.items():
+        try:
+            cells.append(_cell(record[name], column))
+        except DataError as error:
+            raise DataError(f"Row {number}, column {shorten(name)}: {error}") from None
     return cells
+
+
+def _cell(value: Any, column: JsonColumn) -> str | None:
+    if isinstance(value, list) and not column.takes_lists:
+        raise DataError("give a number, not a list.")
+    if isinstance(value, bool) and not column.takes_truths:
+        raise DataError("give a number, not true or false.")
+    texts = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, dict | list):
+            raise DataError("give a text or a number, not a structure.")
+        if isinstance(item, str):
+            texts.append(item)
+        elif item is not None:
+            texts.append(column.spellings.get(text := _number(item), text))
+    return ", ".join(texts) or None
 
 
 def _flat(name: str, value: Any, longest: int) -> Iterator[tuple[str, Any]]:

@@ -13,7 +13,7 @@ from labelgrove.ingest.names import match_names
 from labelgrove.methods.validation import unknown
 from labelgrove.tagger.batcher import Batcher, Wanted
 from labelgrove.tagger.explain import check_explainable
-from labelgrove.tagger.rows import cells_of
+from labelgrove.tagger.rows import cells_of, json_columns
 from labelgrove.tagger.tagger import BATCH_ROWS, BATCH_TAGS, Tagger
 
 try:
@@ -66,6 +66,7 @@ def web_app(tagger: Tagger, most_bytes: int, **defaults: Any) -> FastAPI:
         raise ModelError(
             "This model reads LIBSVM text, which has no named columns. Use `labelgrove predict`."
         )
+    columns = json_columns(tagger.transformer)
     usual = _question({"rows": [], **defaults})
     tagger.precision(usual.min_precision)
     if usual.explain:
@@ -95,7 +96,7 @@ def web_app(tagger: Tagger, most_bytes: int, **defaults: Any) -> FastAPI:
             asked = _question({**defaults, **request.query_params, **given})
             if len(asked.rows) * min(asked.top_k or 1, len(tagger.label_names)) > BATCH_TAGS:
                 raise ConfigError(f"The answer would have over {BATCH_TAGS:,} tags. Send fewer rows at once.")
-            rows = [cells_of(row, number, batcher.columns) for number, row in enumerate(asked.rows, 1)]
+            rows = [cells_of(row, number, columns) for number, row in enumerate(asked.rows, 1)]
             if asked.explain and sum(len(cell or "") + 1 for row in rows for cell in row) > MOST_EXPLAINED:
                 raise ConfigError(f"At most {MOST_EXPLAINED:,} characters are explained at once. Send less.")
             found = await batcher.tag(rows, Wanted(asked.top_k, asked.min_precision, asked.explain))
