@@ -29,7 +29,7 @@ def main(argv: list[str] | None = None) -> int:
     try:
         import_module(f"labelgrove.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+    except BrokenPipeError:  # The program that reads the output, such as `head`, has stopped early.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (LabelgroveError, OSError, MemoryError) as error:
         print(f"Error: {with_flags(str(error), arguments) or 'out of memory.'}", file=sys.stderr)

@@ -36,6 +36,6 @@ def noting() -> Iterator[list[str]]:
 
 
 def with_flags(message: str, arguments: Namespace) -> str:
-    """The library's messages name an option as `tag_separator`, which is --tag-separator here."""
+    """Rewrite the options that a library message names, such as `tag_separator`, as this command's flags."""
     named = "|".join(name for name in [*ROLES, *LAYOUT, "min_precision"] if hasattr(arguments, name))
     return re.sub(f"`({named})`", lambda found: flag(found[1]), message)

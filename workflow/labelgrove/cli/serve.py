@@ -25,9 +25,9 @@ def main(arguments: Namespace) -> None:
     options |= {"most_bytes": arguments.max_bytes} if arguments.max_bytes else {}
     settings = arguments.trust, arguments.encoder, options
     _app(arguments.model, *settings)  # a bad model or option stops here, with one message
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the copy is removed
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # A clean exit removes the temporary folder.
     with TemporaryDirectory() as folder:
-        # A worker that starts later must not find a newer model under the same name.
+        # Workers load a copy, so that one that is restarted after retraining still serves the same model.
         os.environ[_SETTINGS] = json.dumps([shutil.copy(arguments.model, folder), *settings])
         where = {name: getattr(arguments, name) for name in ("host", "port", "workers")}
         try:

@@ -15,7 +15,7 @@ class LabelTexts:
 
     labels: np.ndarray
     texts: list[str]
-    n_labels: int  # the labels that the model learns from rows, and then those that only have a text
+    n_labels: int  # This counts the labels that only have a text too, which are numbered last.
     from_rows: np.ndarray  # for each text: is it a tag that is known only from the rows that have it?
 
     def known_from(self, Y: sp.csr_array) -> tuple["LabelTexts", np.ndarray]:
@@ -27,7 +27,10 @@ class LabelTexts:
 
 
 def all_texts(dataset: Dataset) -> pl.DataFrame:
-    """(label, text) for all labels. Those that the data set lacks are numbered after its own."""
+    """The table (label, text). Labels that only the `label_texts` file has are numbered after the others.
+
+    A tag that is mostly letters is also its own text, with lostCard and lost_card split into words.
+    """
     tags = pl.DataFrame({"text": dataset.label_names}, {"text": pl.String})
     tags, given = tags.select(label=pl.int_range(pl.len(), dtype=pl.Int32), text="text"), []
     if dataset.label_texts is not None:

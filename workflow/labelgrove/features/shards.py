@@ -8,7 +8,7 @@ import numpy as np
 
 from labelgrove.features.encoder import Texts, beginnings
 
-SHARD_TOKENS = 400_000  # on average; a small encoder takes a few minutes for them on one core
+SHARD_TOKENS = 400_000  # A shard's average size, which takes a small encoder a few minutes on one core.
 
 
 class Encoded(NamedTuple):
@@ -21,12 +21,12 @@ def keys_of(texts: Sequence[str]) -> np.ndarray:
 
 
 def tokens_in(texts: Sequence[str], tokens: int) -> np.ndarray:
-    """A guess that needs no tokeniser."""
+    """Guess each text's number of tokens from its bytes, up to `tokens`, so that no tokeniser is needed."""
     return np.minimum([2 + len(text.encode()) // 4 for text in texts], tokens)
 
 
 def cut_shards(texts: Sequence[str], tokens: int) -> list[list[str]]:
-    """The distinct texts in their order.
+    """Cut the distinct texts into shards, keeping their order.
 
     A text's own hash decides whether a shard ends with it. So adding or editing a few rows changes only
     the shards that they are in, and the others are not encoded again.

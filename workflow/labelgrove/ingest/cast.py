@@ -41,6 +41,7 @@ def _by_position(sheet: Sheet, width: int) -> sp.csr_array:
 def _numbers(sheet: Sheet, schema: Schema, spelling: dict[str, str], decimal: str | None) -> sp.csr_array:
     if not schema.numbers:
         return no_columns(len(sheet))
+    # The `ready` columns are in the sheet's block of numbers already. The `typed` ones must be parsed.
     ready: list[str] = []
     typed: list[str] = []
     parts = []
@@ -59,18 +60,19 @@ def _numbers(sheet: Sheet, schema: Schema, spelling: dict[str, str], decimal: st
 
 
 def _unflag(column: pl.Series, words: list[str] | None) -> pl.Series:
-    """A word that the training rows did not declare counts as missing, as an unseen category does."""
+    """Turn the two `words` of a two-valued column into 0 and 1. Any other word counts as missing."""
     if words is None:
         return column
     return as_text(column).replace_strict(words, [0.0, 1.0], default=None)
 
 
 def _parse(sheet: Sheet, columns: list[pl.Series], decimal: str | None, usual: str | None) -> np.ndarray:
+    """rows x columns. `decimal` is the mark that the user set, and `usual` that of the training rows."""
     if not columns:
         return np.zeros((len(sheet), 0))
     plain = plain_numbers(pl.DataFrame(columns))
     if not decimal and (len(plain) < len(columns) or usual == ","):
-        # A file with commas between its fields was not written with the training file's decimal comma.
+        # If this file has commas between its fields, the training file's decimal comma is not assumed for it.
         decimal = decimal_mark(sheet, columns, None if usual == sheet.separator else usual)
     parsed = []
     for column in columns:

@@ -14,7 +14,7 @@ def category_values(schema: Schema, strings: pl.DataFrame) -> dict[str, list[str
 
 
 def _distinct(column: pl.Series) -> list[str]:
-    """Phone and phone are one value, but case may be all that tells short codes such as m and M apart."""
+    """Values that differ only in case or spacing count as one, except short codes such as m and M."""
     values = column.drop_nulls().unique().sort()
     return values.filter(_loose(values).is_first_distinct() | (values.str.len_chars() < 3)).to_list()
 

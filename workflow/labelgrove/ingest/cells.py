@@ -41,14 +41,14 @@ def as_text(column: pl.Series) -> pl.Series:
     elif column.dtype == pl.Duration:
         column = column.dt.to_string()
     text = column.cast(pl.String)
-    # To look at a few cells takes less time than to start a query.
+    # A few cells that need no trimming are returned as they are, since a Polars query is slow to start.
     if len(text) <= 100 and all(cell is None or cell == cell.strip() != "" for cell in text.to_list()):
         return text
     return text.str.strip_chars().replace("", None)
 
 
 def as_tags(text: Cells) -> Cells:
-    """A tag is the same whatever surrounds it, and however its spaces and accents are encoded."""
+    """Trim tags, and encode their spaces and accents in one way, so that equal-looking tags are equal."""
     return text.str.strip_chars().str.replace_all("\u00a0", " ", literal=True).str.normalize("NFC")
 
 
@@ -65,11 +65,11 @@ def tidy(column: pl.Series) -> pl.Series:
 
 
 def holds_numbers(column: pl.Series) -> bool:
-    """Whether cells are numbers, or yes and no. A few slips are allowed, so that the cast reports them."""
+    """Whether cells are numbers, or yes and no. A few typos pass, for `cast_features` to report."""
     tidied = tidy(column)
     text = tidied.filter(~tidied.str.contains(SPREADSHEET_ERROR))
     if text.is_in(list(TRUTH)).all():
-        # Where "none" or "-" is the only alternative to "yes", it is a value and not a gap.
+        # A column of only "yes" and "none" is a category. As numbers, each "none" would count as missing.
         return len(text) == column.count() or text.replace_strict(TRUTH, default=None).n_unique() == 2
     number = text.cast(pl.Float64, strict=False).is_not_null() | text.str.contains("|".join(NUMBER.values()))
     slips = (~number).sum()
@@ -115,7 +115,7 @@ def decimal_mark(sheet: Sheet, columns: Sequence[pl.Series], usual: str | None =
 
 
 def parse_numbers(text: pl.Series, decimal: str) -> pl.Series:
-    """Tidy cells as floats, with null for one that is no number."""
+    """Turn the result of `tidy` into floats, with null for a cell that is no number."""
     group = re.escape("," if decimal == "." else ".")
     digits = text.str.replace_all(f"[{group} '’%]", "").str.replace(",", ".", literal=True)
     values = digits.cast(pl.Float64, strict=False) / (1 + 99 * text.str.ends_with("%").cast(pl.Float64))

@@ -86,7 +86,7 @@ class Dataset:
         return len(self.features)
 
     def catalogue(self, labels: np.ndarray) -> dict[str, list[str] | None]:
-        """These labels' `names`, and with `label_texts` their `texts`: each one's `shown`, or its name."""
+        """The `names` of these labels, and the `texts` to show beside them, or None without `label_texts`."""
         if self.label_texts is None:
             return {"names": [self.label_names[label] for label in labels], "texts": None}
         first = self.label_texts.unique("label", keep="first").sort("label")

@@ -20,7 +20,10 @@ _STAMP = (
 
 
 def readings(text: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """Microseconds since 1970, with 01/02/2024 read day first and then month first; null for no date."""
+    """The cells as microseconds since 1970, with null for one that is no date.
+
+    The first result reads 01/02/2024 with the day first, and the second with the month first.
+    """
     parts = text.str.extract_groups(_STAMP).struct.unnest()
 
     def number(name: str) -> pl.Expr:
@@ -51,7 +54,7 @@ def holds_dates(text: pl.Series) -> bool:
 
 
 def from_java_pattern(text: pl.Series, pattern: str) -> pl.Series:
-    """Cells in the pattern of an ARFF date, such as yyyyMMdd, as 2024-01-31. Other cells stay as they are."""
+    """Rewrite the cells that fit an ARFF date pattern, such as yyyyMMdd, as ISO dates. Others stay."""
     form = re.sub(r"'(.*?)'|([a-zA-Z])\2*", lambda part: part[1] or _JAVA.get(part[0], part[0]), pattern)
     read = {}
     for cell in text.drop_nulls().unique():

@@ -35,7 +35,7 @@ def guess_options(path: str | PathLike[str], **given: Any) -> Guess:
     """The `given` options, with the rest guessed from the first rows; and sentences that say so."""
     path, options, notes = Path(path), options_from_keywords(**given), []
     check_options(options)
-    # What is left out of the file is reported when the whole of it is read.
+    # The reader's warnings are silenced here, since they come again when the whole file is read.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         unnamed = file_format(path, options) == "csv" and not options.columns
         if unnamed and (columns := _names_if_no_header(path, options)):
@@ -70,10 +70,12 @@ def _guess_terms(sheet: Sheet, options: ReadOptions) -> Guess:
 
 
 def _find_labels(path: Path, options: ReadOptions) -> tuple[Sheet, ReadOptions, list[str]]:
+    """A sample of the file, the options with `labels` set, and sentences that say what was guessed."""
     sheet = _sample(path, options)
     if options.labels or file_format(path, options) not in ("jsonl", "parquet"):
         return sheet, *guess_labels(sheet, options)
-    # A record or a vector is spread over columns such as labels[0], unless an option names it.
+    # The reader spreads a record or a vector over columns such as labels[0], unless an option names it.
+    # So if the labels turn out to be such columns, `labels` names their root and the sample is read again.
     roots = {name: root for name in sheet.names if (root := re.split(r"[.\[]", name)[0]) != name}
     whole = {root for root in roots.values() if re.fullmatch("(?i)labels?|tags?|cats", root)} - {*sheet.names}
     if not whole:
@@ -94,6 +96,7 @@ def _sample(path: Path, options: ReadOptions, rows: int = SAMPLE_ROWS) -> Sheet:
 
 
 def _names_if_no_header(path: Path, options: ReadOptions) -> list[str] | None:
+    """Names for the columns of a delimited file whose first row is data, or None if it has a header."""
     with open_lines(path, options.encoding) as lines:
         layout = find_layout(path, list(islice(lines, HEAD_LINES)), options, options.named_columns())
     names = [f"column_{number}" for number in range(1, len(layout.names) + 1)]
@@ -112,6 +115,7 @@ def _names_if_no_header(path: Path, options: ReadOptions) -> list[str] | None:
 
 
 def _first_row_is_data(frame: pl.DataFrame) -> bool:
+    """The first row is data if it has numbers where the others do, or a cell that recurs, or a sentence."""
     first = [cell or "" for cell in frame.row(0)]
     # A frame saved without names has the header 0, 1, 2...
     if frame.height < 2 or first == [str(position) for position in range(frame.width)]:
@@ -125,7 +129,7 @@ def _first_row_is_data(frame: pl.DataFrame) -> bool:
 
 
 def _is_heading(cell: str) -> bool:
-    """Whether the cell names a column, though others beside it are as long as a form's questions."""
+    """One such name shows that a row is a header, even if its other cells are a form's long questions."""
     return fold(cell) in ("timestamp", "id", "text", "tags", "labels", "summary", "title")
 
 

@@ -13,7 +13,7 @@ from labelgrove.ingest.side_files import read_label_names
 
 
 def describe_tags(path: Path, labels: Labels, options: ReadOptions) -> Guess:
-    """Say how the tags were read, and settle what another file, or the rest of this one, may not show."""
+    """The separator that was found goes into the options, since another file may not show it as well."""
     if labels.tags is None:
         return options, []
     notes = [f"The labels are the tags in column{'s' * (len(labels.columns) > 1)} {listing(labels.columns)}."]

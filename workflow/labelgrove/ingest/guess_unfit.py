@@ -16,15 +16,17 @@ from labelgrove.ingest.sheet import Sheet
 from labelgrove.ingest.summary import labelset_codes
 from labelgrove.numeric.arrays import from_pairs
 
+# The values of a column that marks a split: the names of its parts, or the numbers or letters of folds.
 _PARTS = r"(?i)^(train(ing)?|test(ing)?|dev|val|valid(ation)?|eval|hold.?out)$"
 _FOLD_VALUE = r"(?i)^(\pL*[ _-]?-?\d+|\pL|true|false|yes|no)$"
-# The names of people need no suffix. An order or a session may be a count, and a device a kind of thing.
+# A column called `customer` identifies someone. One called `order`, `session` or `device` may be a count or
+# a category, so it identifies something only with a suffix such as `id`.
 _PERSON = "customer|client|user|account|patient|author|annotator|rater|reporter|requester|assignee|sender"
 _OWNER_NAME = re.compile(
     rf"{_PERSON}|({_PERSON}|cust|member|order|ticket|session|thread|device)[ .]?(id|no|nr|number|code|key)"
     rf"|({_PERSON})[ .]?(name|login)|id \w+|number|.*\b(uuid|guid|hash)"
 )
-# A column that only Prodigy or Label Studio exports -> the columns in which that tool describes its work.
+# Each key is a column that only Prodigy or Label Studio exports. Its value matches that tool's own columns.
 _BOOKKEEPING = {
     "_task_hash": r"answer|_\w+|config\..+",
     "annotation_id": "annotator|annotation_id|lead_time",
@@ -35,7 +37,7 @@ MOST_COLUMNS = 200
 # A code with at most this many values is a kind of thing, such as a region, and not an identifier.
 FEW_VALUES = 12
 MOST_FOLDS = 30
-# Where no name points to it, a column is believed to follow from the labels once this many rows confirm it.
+# A column counts as derived from the labels, whatever its name, once this many rows confirm that.
 FEWEST_CONFIRMING = 20
 
 _WHY = {
@@ -58,7 +60,7 @@ def leave_out_unfit(
     for name in features:
         if name in stated or (wide and name in sheet.block_position):
             continue
-        # In a wide table, and where ARFF declares it, a number is looked at only if its name is telling.
+        # In a wide table or an ARFF file, a column of numbers is checked only if its name is suspicious.
         telling = ID_NAME.search(name) or LABEL_NAME.search(fold(name)) or FOLD_NAME.fullmatch(fold(name))
         if any(re.fullmatch(own, name) for own in tools):
             verdicts[name] = "tool"
@@ -82,7 +84,7 @@ def _verdict(cells: pl.Series, is_text: bool, labels: Labels, wide: bool) -> str
     name, values = fold(cells.name), cells.drop_nulls().unique()
     if is_text and not LABEL_NAME.search(name):
         return "labels" if _names_own_labels(cells, labels) else "feature"
-    # Measurements have fractions, and in a bag of words the counts of "user" or "fold" are mostly 0.
+    # A column is a measurement, whatever its name, if it has fractions or is a word's count in a wide table.
     measured = values.str.contains(r"^-?\d*[.,]\d*[1-9]").any() or (
         wide and 2 * (cells == "0").sum() > len(cells)
     )
@@ -114,7 +116,8 @@ def _names_own_labels(cells: pl.Series, labels: Labels) -> bool:
         own = " ".join(labels.names[j] for j in Y.indices[Y.indptr[row] : Y.indptr[row + 1]])
         if (words := _words(cells[row])) and words <= _words(own):
             hits.append(cells[row])
-    # A customer's own choice of topic is often right, and a small number often equals a label's by chance.
+    # The bar is high, since a topic that the customer picked is often right too. A name about labels lowers
+    # it, unless the cells are numbers, which often equal a label's by chance.
     named_so = LABEL_NAME.search(fold(cells.name)) and not all(hit.isdecimal() for hit in hits)
     enough = max((0.6 if named_so else 0.9) * len(filled), 5)
     return len(hits) >= enough and (len(set(hits)) > 1 or not hits[0].isdecimal())
@@ -130,7 +133,7 @@ def _implies_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
         return False
     codes = names.rank("dense").to_numpy() - 1
     holders = from_pairs(codes, rows.to_numpy(), (int(codes.max()) + 1, len(cells)))
-    # The first row of each item only sets the rule, and a label that most rows have confirms nothing.
+    # A label that most rows have is no evidence, and neither is an item's first row, which is subtracted.
     telling = Y[:, Y.sum(axis=0) < 0.8 * len(cells)].astype(np.int32)
     if not telling.nnz:
         return False
@@ -142,7 +145,7 @@ def _follows_from_labels(cells: pl.Series, Y: sp.csr_array) -> bool:
     """Whether rows with the same labels always have the same value, as with a count of the tags."""
     pairs = pl.DataFrame({"set": labelset_codes(Y), "value": cells})
     sets = pairs["set"].n_unique()
-    # With one label a row, several classes may share an honest trait, as animals do their number of legs.
+    # With one label a row, a value that several classes share is a real feature, such as a number of legs.
     trait = (
         np.diff(Y.indptr).max() < 2 and cells.n_unique() < sets and not LABEL_NAME.search(fold(cells.name))
     )

@@ -56,7 +56,7 @@ def hold_tags(sheet: Sheet, names: list[str]) -> bool:
     values = truth_values(rows.explode().drop_nulls())
     if np.isnan(values).any():
         return 2 * np.isnan(values).sum() > len(values)
-    # Ids leave the spare columns empty, which counts and probabilities do not.
+    # Numbers are labels' ids only if rows with fewer tags leave cells empty. Counts would fill every cell.
     return any(column.has_nulls() for column in columns) and 4 * (values > 1).sum() > len(values)
 
 

@@ -17,7 +17,7 @@ from labelgrove.numeric.arrays import from_pairs, join, owners
 
 
 def accepted_rows(sheet: Sheet) -> Sheet:
-    """Prodigy also exports the rows that its user rejected or skipped, whose labels do not hold."""
+    """Leave out the rows of a Prodigy export that were rejected or skipped, whose labels are not valid."""
     if "answer" not in sheet.frame or not {"accept", "_task_hash"} & set(sheet.names):
         return sheet
     refused = as_text(sheet.column("answer")).is_in(["reject", "ignore"]).fill_null(False).to_numpy()
@@ -38,7 +38,7 @@ def join_rows(sheets: list[Sheet], labels: Labels, options: ReadOptions) -> tupl
         Y = labels.Y[start : start + len(sheet)]
         start += len(sheet)
         if sheet.block is None and np.diff(Y.indptr).max(initial=0) == 1:
-            # A small test file may not show what the training file has shown.
+            # An earlier file's key is kept, since a small test file may have too few rows to reveal it.
             key = next(iter(sheet.spellings([key])), None) or _find_key(sheet, Y, labels.columns, options)
             if key:
                 kept, Y = _by_key(sheet.frame[key], Y)
@@ -56,7 +56,10 @@ def join_rows(sheets: list[Sheet], labels: Labels, options: ReadOptions) -> tupl
 
 
 def _find_key(sheet: Sheet, Y: sp.csr_array, label_columns: list[str], options: ReadOptions) -> str | None:
-    """The column that the rows of one item share: an id, or else the first of the other columns."""
+    """The column to join the rows on, or None if they seem to be separate items.
+
+    The ids are tried, and then the first of the other columns.
+    """
     labels = set(sheet.spellings(label_columns))
     others = [name for name in sheet.names if name not in labels and not _describes_tag(sheet.frame[name], Y)]
     stated = sheet.spellings([options.id])
@@ -73,10 +76,11 @@ def _find_key(sheet: Sheet, Y: sp.csr_array, label_columns: list[str], options: 
         first = _first_rows(sheet.frame[key])
         varying = [name for name, column in content.items() if not column.equals(column.gather(first))]
         texts = {name for name, column in content.items() if _is_own_text(column[kept])}
-        # An id and equal features suffice, unless tags repeat as they would over a customer's visits.
+        # Rows with one id and equal features are joined, unless they have no text and often repeat a tag.
+        # Such an id is more likely a customer's, with a row for each visit.
         if key in ids and content and not varying and (texts or joined.nnz >= 0.95 * Y.nnz):
             return key
-        # Otherwise many rows must repeat a text that is the item's own.
+        # Otherwise an item needs a text that identifies it, and joining must remove a tenth of the rows.
         if not texts or texts.intersection(varying) or len(kept) > 0.9 * len(sheet):
             continue
         # A text that comes twice with the same tag or with other features is a copy, and no join.
@@ -101,7 +105,7 @@ def _by_key(keys: pl.Series, Y: sp.csr_array) -> tuple[np.ndarray, sp.csr_array]
 
 
 def _describes_tag(column: pl.Series, Y: sp.csr_array) -> bool:
-    """Whether the column, such as tag_id, came with the tag: it is named so, and has one value for each."""
+    """Whether a column such as tag_id describes the tag: it is named so, and has one value for each tag."""
     if not LABEL_NAME.search(fold(column.name)):
         return False
     pairs = pl.DataFrame({"tag": Y.indices, "value": column.gather(owners(Y.indptr))})
@@ -116,6 +120,7 @@ def _first_rows(ids: pl.Series) -> np.ndarray:
 
 
 def _is_own_text(column: pl.Series) -> bool:
+    """Whether the column is text that differs in nearly every row, and so identifies its row."""
     return (
         column.dtype == pl.String and column.n_unique() > 0.9 * len(column) and column_kind(column) == "text"
     )

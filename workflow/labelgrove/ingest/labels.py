@@ -21,13 +21,15 @@ from labelgrove.numeric.arrays import canonical
 
 @dataclass(frozen=True)
 class Labels:
+    """The labels of some sheets' rows. `Y` is rows x `names`."""
+
     Y: sp.csr_array
     names: list[str]
-    # How many of them, from the first on, the training files declare.
+    # The training files declare this many labels, which come first. The others are known only from rows.
     declared: int
-    # The columns that hold them, as the first sheet spells them.
+    # The columns that hold the labels, as the first sheet spells them.
     columns: list[str]
-    # How they were read, if they are tags.
+    # This is set if the labels were read as tags, and not from 0/1 columns or LIBSVM's ids.
     tags: Tags | None = None
 
 

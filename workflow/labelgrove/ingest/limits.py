@@ -1,4 +1,7 @@
-"""Limits on the size of an input, well above real use. A claim is checked before memory is taken for it."""
+"""Limits on the size of an input, well above real use.
+
+A size that a file states is checked before any memory is allocated for it.
+"""
 
 from labelgrove.errors import DataError
 
@@ -7,7 +10,7 @@ LIMITS = {
     "features": 20_000_000,
     "labels": 5_000_000,
     "columns": 100_000,  # of a CSV file
-    "implied values": 200_000_000,  # that sparse ARFF rows leave out, yet that are not zero
+    "implied values": 200_000_000,  # values that sparse ARFF rows leave out and that are not zero
     "characters in a line": 64_000_000,
 }
 

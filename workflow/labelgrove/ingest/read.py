@@ -115,7 +115,7 @@ def _sheets(paths: File | Sequence[File], options: ReadOptions) -> list[Sheet]:
 
 
 def _refuse_further_columns(train: list[Sheet], options: ReadOptions) -> None:
-    """The first file sets the columns, so one that only a later file has would be lost without a word."""
+    """Refuse a column that only a later file has. The first file sets the columns, so it would be lost."""
     first = train[0]
     for sheet in train[1:]:
         known = {*sheet.spellings([*first.names, *options.ignore]), *sheet.label_columns}

@@ -14,9 +14,9 @@ from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
 
 TEXT_NAME = re.compile(r"(?i)text|title|subject|body|message|description|comment|summary|review")
-# In fewer rows than this, values can all differ by chance.
+# A column whose values all differ is taken for an id only from this many rows on, since fewer may by chance.
 FEWEST_FOR_ID = 8
-# A shorter run of consecutive numbers may well be years or sizes.
+# Consecutive numbers are taken for a row counter only from this many on, since fewer may be years or sizes.
 FEWEST_FOR_COUNTER = 50
 
 
@@ -28,7 +28,7 @@ def infer_schema(sheets: Sequence[Sheet], options: ReadOptions, label_columns: S
             numbered=max(sheet.block.shape[1] for sheet in sheets if sheet.block is not None), sparse=True
         )
 
-    # A declared number needs no look at its cells, unless it may be a row number.
+    # A column that the format declares a number is taken as one, unless it is named like an id.
     unsettled = [
         n for n in first.names if n not in kinds and (n not in first.block_position or ID_NAME.search(n))
     ]
@@ -79,12 +79,12 @@ def column_kind(column: pl.Series, plain: bool = False, declared: bool = False) 
     if text.is_empty():
         return "category" if declared else "empty"
     distinct = text.n_unique() / len(text)
-    # A bag of words may well have a column "id" or "key", and "index" may be a measurement.
+    # The name is not enough for an id, since "key" may be a word's count and "index" a measurement.
     if named_as_id and not text.str.contains(r"^-?\d+[.,]\d*[1-9]").any():
         repeats_allowed = column.name.lower() == "id" and text.n_unique() > 2
         if distinct == 1 or (repeats_allowed and distinct > 0.5):
             return "row id"
-    # The first cells spare a long text column the test for numbers.
+    # The test for numbers is slow, so it is skipped if the first cells are too long to be numbers.
     if not declared and (
         plain or (text.head(200).str.len_bytes().to_numpy().mean() < 40 and holds_numbers(text))
     ):
@@ -103,6 +103,7 @@ def _counts_rows(numbers: pl.Series) -> bool:
 
 
 def _id_rank(name: str) -> tuple[bool, bool]:
+    """A sort key that puts columns named like an id first, and the index that pandas writes last."""
     return name.startswith(("Unnamed: ", "__index")), not ID_NAME.search(name)
 
 

@@ -18,7 +18,11 @@ from labelgrove.numeric.arrays import join
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Sheet:
-    """A column is in `block` if the format declares it a number, and otherwise in `frame`, as stored."""
+    """Some rows of one file.
+
+    The columns that the format declares to be numbers are in the sparse matrix `block`. All others are in
+    `frame`, as the file stores them. `column` gives either kind by its name.
+    """
 
     path: Path
     # The line on which each row starts, or for a format without lines, the row's number.

@@ -31,6 +31,7 @@ def _cells(sheet: Sheet, name: str) -> pl.Series:
 
 
 def _groups(sheets: Sequence[Sheet], cells: pl.Series) -> np.ndarray:
+    """A number for each distinct value. Each empty cell gets a number of its own."""
     values = cells.drop_nulls().unique(maintain_order=True).to_list()
     codes = positions(cells, values).copy()
     codes[codes < 0] = len(values) + np.arange(cells.null_count())

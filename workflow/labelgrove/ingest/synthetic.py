@@ -54,7 +54,7 @@ def _draw_labels(rng: np.random.Generator, rows: int, labels: int, topics: int) 
 def _draw_words(
     rng: np.random.Generator, Y: sp.csr_array, label_words: np.ndarray, topic_words: np.ndarray, features: int
 ) -> sp.csr_array:
-    # Each label of a row writes a passage of its own.
+    # A row's words are one passage for each of its labels.
     lengths = 1 + rng.poisson(12, Y.nnz)
     label = np.repeat(Y.indices, lengths)
     source, pick = rng.random(len(label)), rng.integers(WORDS_PER_LABEL, size=len(label))

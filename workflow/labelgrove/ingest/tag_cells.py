@@ -25,11 +25,15 @@ TAG_FIELDS = (
 
 
 class Bare(str):
-    """What stood between brackets without quotes. The column's separator has yet to cut it."""
+    """The inside of a list without quotes, such as [a, b]. It is split later, at the column's separator."""
 
 
 class Unsure(ValueError):
-    """A cell cannot be read surely. The arguments are what to say after quoting it, and a piece of it."""
+    """A cell is ambiguous.
+
+    The first argument ends the message that `read_tags` starts by quoting the cell. The second is a piece
+    of the cell, by which `read_tags` finds its row. `read_structures` adds that one where it is missing.
+    """
 
 
 def _literal(text: str) -> Any:
@@ -115,7 +119,7 @@ def read_structures(cells: pl.Series, options: ReadOptions) -> dict[str, list[st
             raise Unsure(*doubt.args, cell) from None
         except (ValueError, RecursionError):
             continue
-    # Where R prints c(1, 3), it prints c(1, 2, 3) as 1:3.
+    # R prints consecutive ids as a range, so beside cells such as c(1, 3), the cell 1:3 means c(1, 2, 3).
     if any(cell.startswith("c(") for cell in found):
         for cell in cells.filter(cells.str.contains(r"^\d{1,4}:\d{1,4}$")):
             first, last = sorted(map(int, cell.split(":")))

@@ -10,14 +10,17 @@ from labelgrove.ingest.tag_cells import QUOTED, Unsure, unquote
 USUAL = [",", ";", "|", "\n", "\t"]
 # A mark inside quotes or round brackets is part of a tag: Fruit (apples, pears)
 ENCLOSED = rf"\B{QUOTED}\B|\(\w[^()]*\)"
-# Such a mark stands right between two words or has a space on each side, which the end of c# does not.
+# Any other separator stands right between two words, or has a space on each side. The # of c# does neither.
 _OTHER_MARK = r"\b[^\w\s.'-]+\b| [^\w\s]+ "
 _LINKING_WORD = r" (and|or|of|the|a|in|on|for|to|not|&|-) "
 _ADVICE = "Set `tag_separator` to the mark between tags, or to one that no cell has."
 
 
 def find_separator(text: pl.Series, one_each: bool) -> str | None:
-    """With `one_each`, a cell is taken for one tag unless other cells show its parts alone."""
+    """The mark between the tags of a cell, or None if each cell is one tag.
+
+    With `one_each`, a cell is taken for one tag unless its parts also occur as whole cells.
+    """
     text = text.drop_nulls().str.replace_all(ENCLOSED, "_")
     cells = text.unique(maintain_order=True)
     if one_each:
@@ -47,7 +50,8 @@ def cut(cell: str, separator: str) -> list[str]:
 def rejoin_names(lists: pl.Series) -> pl.Series:
     """Undo the cut in names such as "Arts, crafts", which forms join with commas and without quotes.
 
-    Every cell starts with a capital, the part after the comma does not, and the parts never occur apart.
+    Two parts are joined if every cell starts with a capital, the second part does not, and the two occur
+    at least five times and never apart.
     """
     if not lists.list.first().str.contains(r"^\p{Lu}").all():
         return lists
@@ -97,7 +101,10 @@ def _hashes_separate(cells: pl.Series) -> bool:
 
 
 def _spaces_separate(cells: pl.Series, rows: int) -> bool:
-    """Tags recombine freely and also occur alone, whereas the words of a label's name stay together."""
+    """Whether a cell such as "a b" is two tags, and not one label with a name of two words.
+
+    Tags recombine freely and also occur alone, whereas the words of a name stay together.
+    """
     joined = cells.filter(cells.str.contains(" ", literal=True))
     if joined.is_empty() or 10 * joined.str.contains(_LINKING_WORD).sum() > len(joined):
         return False

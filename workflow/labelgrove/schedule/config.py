@@ -70,14 +70,14 @@ class DatasetConfig(ReadOptions):
 class MethodConfig:
     """One row of the report, after sweeps are expanded."""
 
-    name: str
-    kind: str
+    name: str  # with the swept values, as in homer[k=4]
+    kind: str  # the config's `method`
     settings: Method
     shown: dict[str, Any]  # its parameters, for the report
-    family: str  # its name in the config
-    swept: dict[str, Any]
+    family: str  # the config's `name`, which all methods of a sweep share
+    swept: dict[str, Any]  # the value of each swept parameter
     datasets: list[str]
-    entry: dict[str, Any]  # as in the config, with the defaults filled in
+    entry: dict[str, Any]  # its entry in the config, with the defaults filled in
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Read a config file, to name the line of a slip that Snakemake would only call invalid."""
+"""Read a config file. An error names the faulty line, where Snakemake would only call the file invalid."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from labelgrove.errors import ConfigError
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML lets a repeated key replace the first without a word, which would drop a block of the config."""
+    """Refuse a repeated key. PyYAML would silently keep the last, which drops a block of the config."""
 
     def compose_mapping_node(self, anchor: Any) -> Any:
         node, seen = super().compose_mapping_node(anchor), set()

@@ -15,6 +15,6 @@ def plain_errors() -> Iterator[None]:
     except (LabelgroveError, OSError) as error:
         sys.stdout.flush()
         print(f"Error: {error}", file=sys.stderr, flush=True)
-        # Snakemake wraps whatever an input function raises, even SystemExit, in a traceback.
-        # A run may end at any moment, so there is nothing to tidy.
+        # Snakemake wraps whatever an input function raises, even SystemExit, in a traceback. Skipping all
+        # clean-up is safe, since the store is built to survive a kill at any moment.
         os._exit(1)

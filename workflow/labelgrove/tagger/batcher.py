@@ -10,14 +10,16 @@ import polars as pl
 if TYPE_CHECKING:
     from labelgrove.tagger.tagger import Tagger
 
-ENOUGH_ROWS = 256
-_PAUSE, _MOST_PAUSES = 0.001, 5  # in seconds, and how many may follow a batch
+ENOUGH_ROWS = 256  # Requests are added to a batch only up to this many rows.
+_PAUSE, _MOST_PAUSES = 0.001, 5  # After a batch, `_gather` sleeps this many seconds, at most this often.
 
 Cells = list[list[str | None]]  # for each row, the cells of the model's columns
 Answers = list[dict[str, Any]]
 
 
 class Wanted(NamedTuple):
+    """A request's options. Only requests with the same options can share a batch."""
+
     top_k: int | None
     min_precision: float | None
     explain: bool
@@ -61,7 +63,7 @@ class Batcher:
         try:
             found = await asyncio.to_thread(self.tag_now, [row for rows, _ in batch for row in rows], wanted)
         except (Exception, pl.exceptions.PanicException) as error:
-            if len(batch) > 1:  # only the request with the bad row may fail
+            if len(batch) > 1:  # Each request is tried alone, so that only the one with the bad row fails.
                 for request in batch:
                     await self._answer([request], wanted)
             elif not batch[0][1].done():

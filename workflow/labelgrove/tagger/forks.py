@@ -30,7 +30,7 @@ from labelgrove.tagger import polars_threads
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-_stand_ins: dict[int, "_StandIn"] = {}  # by process id, since a fork's own forks inherit this
+_stand_ins: dict[int, "_StandIn"] = {}  # The key is a process id, since a fork's own forks inherit this.
 
 
 def fork_safe(method: Method) -> Method:
@@ -57,7 +57,7 @@ def _sendable(value: Any) -> Any:
 
 
 class _Pickler(pickle.Pickler):
-    """Polars needs its threads to pickle several chunks, but not to join those of one column."""
+    """Pickle Polars data one column at a time, each in one chunk. Any other way needs Polars' threads."""
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, pl.DataFrame):
@@ -68,7 +68,7 @@ class _Pickler(pickle.Pickler):
 
 
 def _frame(columns: list[pl.Series]) -> pl.DataFrame:
-    """In one chunk, so that a pool's worker can return it."""
+    """Rebuild a frame in one chunk, so that a pool's worker can pickle it again without Polars' threads."""
     return pl.DataFrame([column.rechunk() for column in columns])
 
 
@@ -90,7 +90,7 @@ class _StandIn:
         threading.Thread(target=process.wait, daemon=True).start()
         self.connection, self.lock, self.numbers = Connection(ours.detach()), threading.Lock(), count()
         self.taggers = weakref.WeakKeyDictionary[Any, int]()
-        self.abandoned: list[int] = []  # what the stand-in may drop; it is told with the next request
+        self.abandoned: list[int] = []  # The next request tells the stand-in to drop these numbers.
 
     def number_of(self, tagger: Any) -> int:
         if tagger not in self.taggers:
@@ -152,7 +152,8 @@ def _serve(connection: Connection) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the fork, whose end closes the connection
-    from labelgrove.tagger import forks  # under this name, the fork can unpickle what `_frame` builds
+    # Pickles must name `_frame` by this module's real name. The fork could not find it in `__main__`.
+    from labelgrove.tagger import forks
 
     with suppress(EOFError, ConnectionError):
         forks._serve(Connection(int(sys.argv[1])))

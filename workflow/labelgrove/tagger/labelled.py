@@ -31,12 +31,15 @@ class Labelled:
 def read_labelled(
     path: Path, options: ReadOptions, schema: Schema, known: list[str], listed: int
 ) -> Labelled:
-    """A file may give the first `listed` of the `known` labels by number, as with `label_names`."""
+    """`known` are the model's labels.
+
+    The first `listed` of them came from a side file such as `label_names`, so this file may give those by id.
+    """
     check_options(options)
     options = replace(options, id=schema.id)
     sheet = read_whole(path, options, [*options.label_columns(), *schema.columns()])
     if not (options.labels or sheet.tag_column or sheet.label_columns or sheet.label_ids is not None):
-        # The training file's 0/1 columns were named by a Mulan XML file, which the model does without.
+        # A Mulan XML file named the training file's 0/1 columns. The model keeps those names, not that file.
         options = replace(options, labels=known[: listed or None])
     sheet, labels = _labels(sheet, options, set(known))
 
@@ -60,7 +63,7 @@ def read_labelled(
 
 
 def _labels(sheet: Sheet, options: ReadOptions, known: set[str]) -> tuple[Sheet, Labels]:
-    """A file may not show its tags' separator as the training file did. The model's labels then settle it."""
+    """Read the labels. If some are unknown, try other separators and take the one that gives most known."""
 
     def read(separator: str | None) -> tuple[Sheet, Labels]:
         [joined], _, labels = labelled_rows([sheet], [], replace(options, tag_separator=separator))
@@ -78,7 +81,7 @@ def _labels(sheet: Sheet, options: ReadOptions, known: set[str]) -> tuple[Sheet,
 
 
 def _by_id(names: list[str], number: dict[str, int], listed: int) -> dict[str, int]:
-    """The labels that these names stand for, if they are ids."""
+    """Each name's label if the names are ids below `listed`, and otherwise an empty dict."""
     if not all(map(str.isdecimal, names)):
         return {}
     ids = {name: int(name) for name in names if int(name) < listed}

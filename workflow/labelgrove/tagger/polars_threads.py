@@ -1,4 +1,7 @@
-"""Notice a fork that leaves Polars' threads behind. Importing labelgrove imports this, so it stays light."""
+"""Find out whether this process was forked after Polars had started its threads. forks.py acts on that.
+
+`import labelgrove` imports this module so that it sees every fork. It must therefore not import Polars.
+"""
 
 import os
 import re

@@ -39,6 +39,7 @@ def precise_tags(
     ranking = rank(model.scorer, X, min(max(model.depth, top_k or 0), model.n_labels), threads)
     ranking = ranking.take(np.arange(X.shape[0]), top_k)
     accepted = passes(ranking, cutoffs, False) & ~blank[:, None]
+    # The usual tags are the best `top_k`, or else those above the tuned thresholds or the fixed one.
     thresholds = model.choices.thresholds
     if top_k or thresholds is None:
         thresholds = np.full(model.n_labels, -np.inf if top_k else model.threshold)

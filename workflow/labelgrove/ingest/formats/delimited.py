@@ -65,6 +65,7 @@ def read_lines(
     for numbers, texts in pieces(rows, batch_rows):
         count += 1
         yield (above := sheet(numbers, texts))
+    # Whether the last row is one of totals can be checked only now that the rows above it have been read.
     for number, text in held:
         last = sheet(np.array([number]), [text])
         if _adds_up(above, last, options, whole=count == 1):

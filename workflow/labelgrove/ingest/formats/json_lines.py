@@ -36,7 +36,10 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
 
 
 def _objects(path: Path, lines: Lines, wanted: Sequence[str]) -> tuple[Lines, str]:
-    """Each row's number and JSON text, and what the numbers count. A file of one value is read whole."""
+    """Each row's number and JSON text, and whether the numbers count lines or records.
+
+    A file that holds one JSON value, and not one on each line, is read whole.
+    """
     head = list(islice(lines, 2))
     first = head[0][1].strip() if head else ""
     indented = first == "{" or (first.startswith("{") and first.endswith(("[", "{")))

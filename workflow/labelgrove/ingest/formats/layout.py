@@ -37,7 +37,7 @@ def find_layout(
     elif (
         options.columns and len(wanted) == 1 and wanted[0] in options.text and ".csv" not in path.name.lower()
     ):
-        # New rows may be bare lines of text, in which each comma has a space after it.
+        # New rows may be bare lines of text, so a mark that is always followed by a space is no separator.
         text = "".join(line for _, line in head)
         usual = [mark for mark in SEPARATORS if mark == "\t" or text.count(mark) > text.count(f"{mark} ")]
     folded = {fold(name) for name in wanted}
@@ -56,6 +56,7 @@ def find_layout(
 def _try(
     path: Path, head: list[tuple[int, str]], separator: str, options: ReadOptions, wanted: set[str]
 ) -> tuple[tuple[float, ...], Layout] | None:
+    """The layout that this separator gives, and a score to compare it by. None if it gives no record."""
     rows = []
     # The head may end inside a quoted field, and a wrong separator makes quotes look broken.
     with suppress(DataError):
@@ -84,7 +85,10 @@ def _try(
 
 
 def _fills_a_header(cells: list[str]) -> bool:
-    """A title leaves most cells of its row empty. So may a header, where its tags run on to the right."""
+    """Tell a header from a title: most of its cells are filled, or its last one names the labels.
+
+    The second case is a header above tags that run on into unnamed columns.
+    """
     filled = [cell for cell in cells if cell]
     return 2 * len(filled) > len(cells) or (len(filled) > 1 and bool(LABEL_NAME.fullmatch(fold(filled[-1]))))
 

@@ -13,7 +13,7 @@ BETWEEN = "\x1f"
 
 
 def records(path: Path, lines: Lines, separator: str, quote: str, blanks: bool = False) -> Lines:
-    """(first line's number, the fields with `BETWEEN` between them); for blank records only if asked."""
+    """Yield each record's first line number, and its fields joined by `BETWEEN`. Blank ones need `blanks`."""
     csv.field_size_limit(max(csv.field_size_limit(), LIMITS["characters in a line"]))
     further = (line for _, line in lines)
     for number, line in lines:
@@ -36,6 +36,6 @@ def records(path: Path, lines: Lines, separator: str, quote: str, blanks: bool =
                 record = BETWEEN.join([field.replace(BETWEEN, " ") for field in fields])
         else:
             record = line.removesuffix("\n").replace(BETWEEN, " ").replace(separator, BETWEEN)
-        # To Python, BETWEEN is white space too.
+        # `isspace` counts BETWEEN as white space, so a record of empty fields is blank too.
         if blanks or (record and not record.isspace()):
             yield number, record

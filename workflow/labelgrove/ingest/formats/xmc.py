@@ -55,7 +55,7 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
 
 
 def _without_blanks(lines: Lines, promised: int | None) -> Lines:
-    """A line of spaces is a row with nothing in it, up to the promised count. An empty line is no row."""
+    """Drop empty lines. A line of spaces stays as an empty row, until there are `promised` rows."""
     found = 0
     for line in lines:
         if not line[1].isspace() or (line[1] != "\n" and (promised is None or found < promised)):
