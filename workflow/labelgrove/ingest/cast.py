@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import LARGEST, as_text, decimal_mark, parse_numbers, plain_numbers, tidy
 from labelgrove.ingest.dataset import Features
-from labelgrove.ingest.names import match_names, shorten
+from labelgrove.ingest.names import shorten
 from labelgrove.ingest.schema import Schema
 from labelgrove.ingest.sheet import Sheet
 from labelgrove.numeric.arrays import canonical, join, no_columns
@@ -23,8 +23,8 @@ def cast_features(sheet: Sheet, schema: Schema, decimal: str | None) -> Features
         as_text(sheet.column(spelling[name])).alias(name) for name in (*schema.categories, *schema.texts)
     ]
     ids = None
-    if schema.id is not None and (found := match_names([schema.id], sheet.names)):
-        ids = as_text(sheet.column(found[schema.id])).alias(schema.id)
+    if schema.id is not None and (found := sheet.spellings([schema.id])):
+        ids = as_text(sheet.column(found[0])).alias(schema.id)
     return Features(schema, _numbers(sheet, schema, spelling, decimal), pl.DataFrame(strings), ids)
 
 
@@ -41,6 +41,7 @@ def _by_position(sheet: Sheet, width: int) -> sp.csr_array:
 def _numbers(sheet: Sheet, schema: Schema, spelling: dict[str, str], decimal: str | None) -> sp.csr_array:
     if not schema.numbers:
         return no_columns(len(sheet))
+    # The `ready` columns are in the sheet's block of numbers already. The `typed` ones must be parsed.
     ready: list[str] = []
     typed: list[str] = []
     parts = []
@@ -59,18 +60,19 @@ def _numbers(sheet: Sheet, schema: Schema, spelling: dict[str, str], decimal: st
 
 
 def _unflag(column: pl.Series, words: list[str] | None) -> pl.Series:
-    """A word that the training rows did not declare counts as missing, as an unseen category does."""
+    """Turn the two `words` of a two-valued column into 0 and 1. Any other word counts as missing."""
     if words is None:
         return column
     return as_text(column).replace_strict(words, [0.0, 1.0], default=None)
 
 
 def _parse(sheet: Sheet, columns: list[pl.Series], decimal: str | None, usual: str | None) -> np.ndarray:
+    """rows x columns. `decimal` is the mark that the user set, and `usual` that of the training rows."""
     if not columns:
         return np.zeros((len(sheet), 0))
     plain = plain_numbers(pl.DataFrame(columns))
     if not decimal and (len(plain) < len(columns) or usual == ","):
-        # A file with commas between its fields was not written with the training file's decimal comma.
+        # If this file has commas between its fields, the training file's decimal comma is not assumed for it.
         decimal = decimal_mark(sheet, columns, None if usual == sheet.separator else usual)
     parsed = []
     for column in columns:

@@ -11,14 +11,12 @@ import polars as pl
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.cells import NUMBER, as_text, tidy
-from labelgrove.ingest.guess_unfit import FOLD_NAME
 from labelgrove.ingest.indicators import truth_values
-from labelgrove.ingest.labels import Labels
-from labelgrove.ingest.names import LABEL_NAME, fold, listing, match_names, shorten
+from labelgrove.ingest.names import FOLD_NAME, LABEL_NAME, fold, listing, match_names
 from labelgrove.ingest.options import ReadOptions
 from labelgrove.ingest.roles import column_kind
 from labelgrove.ingest.sheet import Sheet
-from labelgrove.ingest.side_files import read_label_names, read_label_xml
+from labelgrove.ingest.side_files import read_label_xml
 from labelgrove.ingest.tag_cells import Unsure, read_structures
 from labelgrove.ingest.tag_separators import parts_stand_alone
 
@@ -28,13 +26,14 @@ LIKELY_NAME = re.compile(
     r"|^(accept|annotations|cats|choices)$"
 )
 _COUNT_NAME = re.compile(r"\b(n|num|number of|count|total|score|confidence)\b")
-# What tells the columns of one family apart: tag1, Labels.2, tags/0, second genre.
+# Matches the part of a name that numbers a column among its like, as in tag1, Labels.2 or second genre.
 _POSITION = re.compile(r"\W*\d+\W*$| [a-h]$|^(primary|secondary|tertiary|main|first|second|third|other) ")
 
-Guess = tuple[ReadOptions, list[str]]
+Guess = tuple[ReadOptions, list[str]]  # the options, and sentences that tell the user what was guessed
 
 
 def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
+    """Take the labels that the user or the format names. Otherwise, choose among the columns."""
     if sheet.label_ids is not None:
         return options, ["The file is LIBSVM text, so each line starts with its labels."]
     if sheet.tag_column:
@@ -46,7 +45,12 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
         return replace(options, labels=str(xml)), [f"The labels are the attributes that {xml.name} lists."]
     if sheet.label_columns:
         return options, [f"The -C option in @relation makes {len(sheet.label_columns):,} attributes labels."]
-    taken = set(match_names(options.named_columns(), sheet.names).values())
+    return _choose_columns(sheet, options)
+
+
+def _choose_columns(sheet: Sheet, options: ReadOptions) -> Guess:
+    """Take the column or family of columns that looks most like tags, or else the 0/1 columns."""
+    taken = set(sheet.spellings(options.named_columns()))
     taken |= {name for name in sheet.names if FOLD_NAME.fullmatch(fold(name)) and fold(name) != "split"}
     binary, numeric = _binary_columns(sheet, taken)
     taken |= {*binary, *(name for name in numeric if not LABEL_NAME.search(fold(name)))}
@@ -55,6 +59,7 @@ def guess_labels(sheet: Sheet, options: ReadOptions) -> Guess:
     alone = [column for column in others if column.count() and not any(column.name in f for f in scores)]
     scores |= {(column.name,): _tags_score(column, sheet.separator) for column in alone}
     best = max(scores, key=scores.__getitem__, default=None)
+    # Beside several 0/1 columns, a plain category (score 1) is more likely a feature than the labels.
     if best and scores[best] >= (2 if len(binary) > 1 else 1) and not _picks_one_of(sheet, best[0], binary):
         return replace(options, labels=list(best) if len(best) > 1 else best[0]), []
     if not binary:
@@ -90,7 +95,8 @@ def _xml_beside(sheet: Sheet) -> Path | None:
 def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]:
     """The 0/1 columns, and the columns that hold only numbers.
 
-    A neighbour of a 0/1 column counts as one despite a slip or gaps, so that reading reports them.
+    A column beside a 0/1 column counts as one despite a few wrong or empty cells, so that reading the file
+    reports those cells.
     """
     clean, nearly, ticked, numeric = set(), set(), set(), set()
     frame = sheet.frame.select(pl.selectors.by_dtype(pl.String, pl.Boolean) | pl.selectors.numeric())
@@ -118,17 +124,18 @@ def _binary_columns(sheet: Sheet, taken: set[str]) -> tuple[list[str], set[str]]
     return [name for name in sheet.names if name in found], numeric
 
 
-def _name_score(name: str) -> float:
+def name_score(name: str) -> float:
+    """How strongly a name points to labels: 4 for one such as `tags`, 2 for one such as `topics`."""
     if _COUNT_NAME.search(fold(name)):
         return 0
     return 4 * bool(SURE_NAME.search(fold(name))) + 2 * bool(LIKELY_NAME.search(fold(name)))
 
 
 def _tags_score(column: pl.Series, separator: str | None) -> float:
-    """About 1 for a plain category; 2 or more where the name or the content points to tags."""
+    """How much a column looks like tags: 1 for a plain category, and 2 or more for a likely one."""
     if column.dtype == pl.Binary:
         return 0
-    score = _name_score(column.name)
+    score = name_score(column.name)
     if column.dtype == pl.List:
         return (score + 2) / (1 if column.head(1000).n_unique() > 1 else 4)
     text = as_text(column).drop_nulls()
@@ -143,7 +150,7 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
     tags = text.head(2000).str.extract_all(r"[^,;|#\s][^,;|#]*").explode().str.strip_chars().drop_nulls()
     if len(tags) > min(len(text), 2000) and tags.n_unique() <= 0.7 * len(tags):
         if tidy(text).str.contains("|".join(NUMBER.values())).all():
-            # These are ids, or numbers with a comma, which is what a file with semicolons has.
+            # A cell such as 3,17 lists ids, unless the file has semicolons between fields: then it is 3.17.
             return score + 1.5 * (separator != ";")
         if column_kind(column) != "date":
             return score + 2 * (tags.str.count_matches(r"\S+").to_numpy().mean() <= 3)
@@ -153,13 +160,13 @@ def _tags_score(column: pl.Series, separator: str | None) -> float:
 
 
 def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
-    """Sets of columns that hold one tag each, with their scores."""
+    """Sets of columns that may hold one tag each, such as tag1 and tag2, scored as in `_tags_score`."""
     families: dict[str, list[pl.Series]] = {}
     stem = ""
     for column in columns:
         if column.dtype.is_nested() or column.dtype == pl.Binary:
             continue
-        # Cutting a column in a spreadsheet leaves the further columns without a name.
+        # A spreadsheet's "text to columns" names only the first, so an unnamed column keeps the last stem.
         if not column.name.startswith("Unnamed: "):
             stem = _POSITION.sub("", fold(column.name))
         elif not column.count():
@@ -178,8 +185,8 @@ def _families(columns: list[pl.Series]) -> dict[tuple[str, ...], float]:
         first, second = (as_text(column).drop_nulls() for column in members[:2])
         # Columns of tags draw on the same values, which a category and its subcategory do not.
         alike = 2 * second.is_in(first.implode()).sum() > len(second)
-        if stem == "choices" or _name_score(stem) or (alike and LABEL_NAME.search(stem)):
-            scores[names] = max(_name_score(stem), 2) + 1.5
+        if stem == "choices" or name_score(stem) or (alike and LABEL_NAME.search(stem)):
+            scores[names] = max(name_score(stem), 2) + 1.5
         elif LABEL_NAME.search(stem) or (
             alike and members[-1].has_nulls() and column_kind(members[0]) == "category"
         ):
@@ -194,40 +201,3 @@ def _picks_one_of(sheet: Sheet, name: str, binary: list[str]) -> bool:
     values, columns = as_text(sheet.column(name)).drop_nulls().unique(), [f" {fold(n)}" for n in binary]
     named = sum(any(column.endswith(f" {fold(value)}") for column in columns) for value in values.head(100))
     return named >= max(min(len(values), 100) - 1, 2)
-
-
-def describe_tags(path: Path, labels: Labels, options: ReadOptions) -> Guess:
-    """Say how the tags were read, and settle what another file, or the rest of this one, may not show."""
-    if labels.tags is None:
-        return options, []
-    notes = [f"The labels are the tags in column{'s' * (len(labels.columns) > 1)} {listing(labels.columns)}."]
-    if labels.tags.width:
-        notes = [f"Column {listing(labels.columns)} has a 0 or 1 for each of {labels.tags.width:,} labels."]
-    if not options.tag_separator and labels.tags.separator not in (None, ","):
-        options = replace(options, tag_separator=labels.tags.separator)
-        notes.append(f"Tags seem to be separated by {options.tag_separator!r}.")
-    spellings: dict[str, str] = {}
-    for tag in labels.names:
-        if (first := spellings.setdefault(fold(tag).rstrip("."), tag)) != tag:
-            notes.append(f"Tags stay as typed, so {shorten(tag)} and {shorten(first)} are two labels.")
-            break
-    if labels.names and all(map(str.isdecimal, labels.names)) and not options.label_names:
-        if file := _names_beside(path, max(map(int, labels.names)) + 1):
-            options = replace(options, label_names=str(file))
-            notes.append(f"The tags are numbers, and {file.name} seems to name them.")
-        elif not options.label_texts:
-            notes.append(
-                "The tags are numbers. To name them, set `label_names` to a file with a name a line."
-            )
-    return options, notes
-
-
-def _names_beside(path: Path, count: int) -> Path | None:
-    """The one file that is named like a list of labels and has a line for each id, and no more."""
-    found = []
-    for file in path.parent.glob("*.txt"):
-        if _name_score(file.stem):
-            with suppress(DataError):
-                if file != path and len(read_label_names(file, "utf-8")) == count:
-                    found.append(file)
-    return found[0] if len(found) == 1 else None

@@ -1,6 +1,6 @@
 """What every format's reader yields: some rows of a file, before their columns have roles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -12,12 +12,17 @@ import scipy.sparse as sp
 
 from labelgrove.errors import DataError
 from labelgrove.ingest.names import listing, match_names, shorten
+from labelgrove.ingest.options import OptionNeededError
 from labelgrove.numeric.arrays import join
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Sheet:
-    """A column is in `block` if the format declares it a number, and otherwise in `frame`, as stored."""
+    """Some rows of one file.
+
+    The columns that the format declares to be numbers are in the sparse matrix `block`. All others are in
+    `frame`, as the file stores them. `column` gives either kind by its name.
+    """
 
     path: Path
     # The line on which each row starts, or for a format without lines, the row's number.
@@ -70,6 +75,10 @@ class Sheet:
         block = None if self.block is None else self.block[rows]
         return replace(self, lines=self.lines[rows], frame=self.frame[rows], block=block)
 
+    def spellings(self, wanted: Iterable[str | None]) -> list[str]:
+        """How this file spells those of the `wanted` columns that it has. None stands for an unset option."""
+        return list(match_names((name for name in wanted if name is not None), self.names).values())
+
     def find(self, wanted: Sequence[str], role: str) -> list[str]:
         """How this file spells each of the `wanted` columns, all of which it must have."""
         found = match_names(wanted, self.names)
@@ -81,9 +90,10 @@ class Sheet:
             hint = f"Did you mean {shorten(close[0])}?" if close else f"It has {listing(self.names)}."
             if not self.names:
                 hint = "LIBSVM files have no named columns."
-            elif self.separator and not close:
-                hint += " If it has no header, name its columns with `columns`."
-            raise DataError(f"{self.path} has no column {listing(missing)}, {role}. {hint}")
+            fault = f"{self.path} has no column {listing(missing)}, {role}. {hint}"
+            if self.separator and not close:
+                raise OptionNeededError(fault, "If it has no header, name its columns with `columns`.")
+            raise DataError(fault)
         return [found[name] for name in wanted]
 
     def error(self, row: int, column: str, problem: str) -> DataError:

@@ -6,7 +6,7 @@ counts from 1 has an empty feature 0.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,8 +26,8 @@ ROW_START = re.compile(r"([\d,?]|, )*\s*((?<![\d,?])\d+:\S+(\s|$)|$)")
 LABELS = r"^(?:\?|[0-9]{1,18}(?:, ?[0-9]{1,18})*,?)(?: |$)"
 
 
-def is_xmc(lines: Lines) -> bool:
-    head = [line for _, line in islice(lines, 20) if not line.isspace() and line[0] != "#"][:3]
+def is_xmc(first_lines: list[str]) -> bool:
+    head = [line for line in first_lines if not line.isspace() and line[0] != "#"][:3]
     rows = all(ROW_START.match(line) for line in head) and any(":" in line for line in head)
     return rows or (bool(head) and bool(HEADER.fullmatch(head[0])))
 
@@ -55,7 +55,7 @@ def read(path: Path, options: ReadOptions, wanted: Sequence[str], batch_rows: in
 
 
 def _without_blanks(lines: Lines, promised: int | None) -> Lines:
-    """A line of spaces is a row with nothing in it, up to the promised count. An empty line is no row."""
+    """Drop empty lines. A line of spaces stays as an empty row, until there are `promised` rows."""
     found = 0
     for line in lines:
         if not line[1].isspace() or (line[1] != "\n" and (promised is None or found < promised)):
