@@ -39,7 +39,7 @@ class Case:
         ranking = Ranking(self.order, np.take_along_axis(self.scores[:, self.known], self.order, axis=1))
         row, label = np.nonzero(self.predicted)
         tables = {"predictions": {"instance": rows[row], "label": label}}
-        tables |= ranking_tables(ranking, truth, threads)
+        tables |= ranking_tables(ranking, truth)
         return evaluate_trial({name: arrange(table) for name, table in tables.items()}, truth, threads)
 
 

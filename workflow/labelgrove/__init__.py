@@ -1,9 +1,12 @@
 """Multi-label classification for hundreds to tens of thousands of labels."""
 
 from importlib import import_module
-from typing import Any
 
 from labelgrove.tagger import polars_threads as _polars_threads  # noqa: F401  # it must see every fork
+
+TYPE_CHECKING = False  # importing `typing` would take a third of the time that a job needs to start
+if TYPE_CHECKING:
+    from typing import Any
 
 # Each name is imported on first use, so that a job or `labelgrove --help` loads only what it needs.
 _HOMES = {
@@ -27,7 +30,7 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module 'labelgrove' has no attribute {name!r}")
     return getattr(import_module(f"labelgrove.{_HOMES[name]}"), name)

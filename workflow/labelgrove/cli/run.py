@@ -1,10 +1,11 @@
 """`labelgrove run`: Snakemake on the packaged workflow."""
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from labelgrove.jobs import server
+from labelgrove.jobs.store import LATEST
 from labelgrove.schedule.config_file import read_yaml
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -35,7 +36,15 @@ def main(arguments: Namespace) -> None:
         read_yaml(path)
     if not arguments.verbose and known.quiet is None:
         os.environ["LABELGROVE_PROGRESS"] = "1"
-    os.execv(
-        sys.executable,
-        [sys.executable, "-P", "-m", "snakemake", *given, "--snakefile", str(HOME / "Snakefile")],
-    )
+    if _has_work(known.configfile or [Path("config.yaml")]):
+        server.start()  # it loads its libraries while Snakemake loads its own
+    from snakemake.cli import main as snakemake
+
+    snakemake([*given, "--snakefile", str(HOME / "Snakefile")])
+
+
+def _has_work(configs: list[Path]) -> bool:
+    """A guess, which only decides how early the job server starts."""
+    if not LATEST.exists():
+        return True
+    return any(path.exists() and path.stat().st_mtime > LATEST.stat().st_mtime for path in configs)

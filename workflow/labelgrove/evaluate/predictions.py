@@ -21,8 +21,9 @@ def predict_tables(
 
     A ranking that only the measures need does not count towards that time.
     """
-    timed = clock.timed(model.predict_and_rank, X, threads)
-    found, ranking = timed["value"]
+    start = clock.now()
+    found, ranking = model.predict_and_rank(X, threads)
+    seconds = clock.now() - start
     truth = replace(truth, known=truth.known[: model.n_labels])
     # Labels that have only a text can take up to `model.depth` places of the whole ranking.
     depth = min(model.n_labels, model.depth + truth.ranks_every_label * truth.Y.shape[1])
@@ -34,7 +35,7 @@ def predict_tables(
         "label": truth.known[found.indices],
         "score": found.data,
     }
-    tables: dict[str, Table] = {"predictions": predictions, **ranking_tables(ranking, truth, threads)}
+    tables: dict[str, Table] = {"predictions": predictions, **ranking_tables(ranking, truth)}
     Y = truth.Y.copy()
     Y.resize(Y.shape[0], max(Y.shape[1], truth.known.max() + 1))
     Y = as_labels(Y[:, truth.known])
@@ -49,4 +50,4 @@ def predict_tables(
     if units := model.scorer.unit_tables():
         labels = units["unit_labels"]
         tables |= units | {"unit_labels": labels | {"label": truth.known[labels["label"]]}}
-    return tables, timed["seconds"]
+    return tables, seconds

@@ -1,4 +1,4 @@
--- One row per evaluation: the measures of the whole ranking, from the ranks in true_ranks.sql.
+-- One row per evaluation: the measures of the whole ranking, from the ranks that rankings.py finds.
 -- As in scikit-learn, a row with no true label has no loss, a coverage of 0 and an average precision of 1.
 WITH in_rows AS (
     SELECT

@@ -1,7 +1,6 @@
 """Run one job: within its threads, into a temporary name, and with faults told plainly."""
 
 import json
-import os
 import pickle
 import resource
 import sys
@@ -10,18 +9,16 @@ import traceback
 import warnings
 from collections import Counter
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from labelgrove.errors import LabelgroveError
 from labelgrove.jobs.job import Call, Job, Outcome, Receipt
+from labelgrove.jobs.preloading import for_fitting, limit_threads
 from labelgrove.jobs.software import (
     FITTING,
     Loaded,
-    installed_packages,
     loaded_code,
-    software_hash,
     software_now,
 )
 from labelgrove.jobs.store import copy_output
@@ -31,38 +28,7 @@ from labelgrove.storage.atomic import staged
 from labelgrove.storage.checksums import file_sha256, folder_sha256
 from labelgrove.storage.packing import digest, pack
 
-# What the fitting stages import inside their functions. It is loaded first, so that it is not timed.
-_NUMERICAL = (
-    "methods.registry methods.br methods.lp methods.frakel methods.homer combine.average train.kernel_ridge "
-    "combine.mentions combine.directions train.forest features.text "
-    "split.inner tune.combining tune.leave_one_out tune.thresholds tune.calibration "
-    "evaluate.predictions evaluate.metrics"
-)
 _receipt: Any = cache(Receipt.read)
-
-
-def limit_threads(threads: int) -> None:
-    """Libraries read these when they load. BLAS always gets one thread, so that results never vary."""
-    names = "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "NUMBA_NUM_THREADS"
-    os.environ.update(dict.fromkeys(names, "1"), POLARS_MAX_THREADS=str(threads))
-
-
-def _import_numerical() -> None:
-    for name in (*(f"labelgrove.{name}" for name in _NUMERICAL.split()), "scipy.optimize"):
-        import_module(name)
-
-
-def preload(outside_code: bool) -> None:
-    """What most jobs need, short of anything that starts a thread, which a fork would lose."""
-    limit_threads(1)
-    _import_numerical()
-    software_hash("report")
-    import_module("labelgrove.numeric.compilation").load_cached()
-    with import_module("labelgrove.numeric.threads").serial_blas():
-        pass
-    if outside_code:
-        import_module("sklearn.base")
-        installed_packages()
 
 
 def run_job(description: str, threads: str) -> int:
@@ -90,7 +56,7 @@ def _run(job: Job, threads: int) -> None:
     started = time.time()
     sys.path += job.module_folders or []
     if job.stage in FITTING:
-        _import_numerical()
+        for_fitting()
     said: dict[str, None] = {}
 
     def note(message: Any, *_: Any) -> None:

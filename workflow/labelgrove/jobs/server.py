@@ -1,14 +1,15 @@
 """Start local jobs in milliseconds: each is forked from a process that has the libraries loaded.
 
-The job's own command hands over its output streams and waits. If that command is killed, so is the fork.
+The job's own command hands over its output streams and its folder, and waits. If that command is killed,
+so is the fork. That command imports this module, which therefore imports all else inside its functions.
 """
 
 import os
 import socket
 import sys
-from pathlib import Path
 
 ADDRESS = "LABELGROVE_JOB_SERVER"
+_address = _process = None
 
 
 def delegate(arguments: list[str]) -> int | None:
@@ -16,55 +17,81 @@ def delegate(arguments: list[str]) -> int | None:
     with socket.socket(socket.AF_UNIX) as connection:
         if ADDRESS not in os.environ or connection.connect_ex(os.environ[ADDRESS]):
             return None
-        socket.send_fds(connection, [" ".join(arguments).encode()], [1, 2])
+        socket.send_fds(connection, [" ".join(arguments).encode()], [1, 2, os.open(".", os.O_RDONLY)])
         status = connection.recv(1)
     return status[0] if status else 137
 
 
-def start(outside_code: bool) -> None:
+def use() -> None:
+    """Have the server run the jobs that this process starts from now on."""
+    import atexit
+
+    start()
+    if _address and _process:
+        os.environ[ADDRESS] = _address
+        atexit.register(_process.communicate)  # wait until it has ended its jobs
+
+
+def start() -> None:
     """Serve until this process ends. Jobs can connect at once, and are answered when the imports are done."""
     import atexit
+    import shutil
     import subprocess
     import tempfile
 
-    folder = Path(tempfile.mkdtemp(prefix="labelgrove-"))  # only this user can reach the socket
+    global _address, _process
+    if _process:
+        return
+    folder = tempfile.mkdtemp(prefix="labelgrove-")  # only this user can reach the socket
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     with socket.socket(socket.AF_UNIX) as listener:
         try:
-            listener.bind(f"{folder}/jobs")
+            listener.bind(_address := f"{folder}/jobs")
         except OSError:  # the path is too long for a socket: jobs start on their own
-            folder.rmdir()
             return
         listener.listen(1024)
-        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno()), str(int(outside_code))]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
-    os.environ[ADDRESS] = f"{folder}/jobs"
-    atexit.register(process.communicate)
+        command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
+        _process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
+    atexit.register(_process.kill)  # if it was never used, it may still be importing
 
 
-def _serve(listener: socket.socket, outside_code: bool) -> None:
+def _serve(listener: socket.socket) -> None:
+    import gc
     import select
     import shutil
     import signal
 
-    from labelgrove.jobs.runner import preload
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    preload(outside_code)
+    gc.disable()  # the imports leave little garbage, and a fork's collections would copy every page
+    from labelgrove.jobs import preloading
+
+    preloading.for_most_jobs()
+    gc.freeze()
+    gc.enable()
     children: set[int] = set()
     # Standard input closes when Snakemake ends, however it ends.
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as connection:
-            if not (child := os.fork()):
-                listener.close()
-                _work(connection)
+            message, streams, *_ = socket.recv_fds(connection, 1024, 3)
+            if len(streams) < 3:  # the command was killed before it had spoken
+                continue
+            os.fchdir(streams[2])
+            arguments = message.decode().split()
+            with preloading.around(arguments[0]):
+                if not (child := os.fork()):
+                    listener.close()
+                    _work(connection, arguments, streams[:2])
+                for stream in streams:
+                    os.close(stream)
+                connection.close()
             children = {pid for pid in children if not os.waitpid(pid, os.WNOHANG)[0]} | {child}
     for pid in children:
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
-    shutil.rmtree(Path(listener.getsockname()).parent)
+    shutil.rmtree(os.path.dirname(listener.getsockname()), ignore_errors=True)  # noqa: PTH120
 
 
-def _work(connection: socket.socket) -> None:
+def _work(connection: socket.socket, arguments: list[str], streams: list[int]) -> None:
     import threading
 
     from labelgrove.jobs.runner import run_job
@@ -76,15 +103,14 @@ def _work(connection: socket.socket) -> None:
             os._exit(1)
 
     try:
-        arguments, streams, *_ = socket.recv_fds(connection, 1024, 2)
         for stream, number in zip(streams, (1, 2), strict=True):
             os.dup2(stream, number)
         threading.Thread(target=die_with_command, daemon=True).start()
-        connection.send(bytes([run_job(*arguments.decode().split())]))
+        connection.send(bytes([run_job(*arguments)]))
     finally:
         os._exit(0)
 
 
 if __name__ == "__main__":
-    _serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2] == "1")
+    _serve(socket.socket(fileno=int(sys.argv[1])))
     os._exit(0)

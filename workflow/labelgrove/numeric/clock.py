@@ -1,9 +1,8 @@
 """CPU time that leaves out one-off costs, such as compiling a function, so that methods compare fairly."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 _left_out = 0.0
 
@@ -20,8 +19,3 @@ def paused() -> Iterator[None]:
         yield
     finally:
         _left_out = before + time.thread_time() - start
-
-
-def timed(function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
-    start = now()
-    return {"value": function(*arguments), "seconds": now() - start}

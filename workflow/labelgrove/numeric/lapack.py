@@ -1,6 +1,7 @@
 """Cholesky factors and triangular systems. SciPy's own functions hold the GIL, which stops all other threads.
 
-These call the same routines of SciPy's LAPACK without it. The matrices are float32 or float64.
+These call the same routines of SciPy's LAPACK without it. The matrices are float32 or float64, and each
+function may overwrite its first argument.
 """
 
 import ctypes
@@ -12,7 +13,7 @@ from numba.extending import get_cython_function_address
 
 
 def cholesky(matrix: np.ndarray) -> np.ndarray:
-    """The lower triangular L with L L' = `matrix`, of which the lower triangle is read. It may be overwritten."""
+    """The lower triangular L with L L' = `matrix`, of which only the lower triangle is read."""
     factor, status = np.ascontiguousarray(matrix), np.zeros(1, np.intc)
     # To LAPACK, an array in C order is its transpose, so the lower triangle is the upper one.
     _call("lapack", "potrf", factor.dtype, b"U", len(factor), factor, len(factor), status)
@@ -24,7 +25,7 @@ def cholesky(matrix: np.ndarray) -> np.ndarray:
 
 
 def divide(rows: np.ndarray, factor: np.ndarray, transposed: bool) -> np.ndarray:
-    """`rows` times the inverse of the lower triangular `factor`, or of its transpose. It may be overwritten."""
+    """`rows` times the inverse of the lower triangular `factor`, or of its transpose."""
     factor = np.ascontiguousarray(factor)
     result, size = np.ascontiguousarray(rows, factor.dtype), len(factor)
     if factor.shape != (result.shape[1],) * 2:
@@ -35,7 +36,7 @@ def divide(rows: np.ndarray, factor: np.ndarray, transposed: bool) -> np.ndarray
 
 
 def solve(rows: np.ndarray, factor: np.ndarray) -> np.ndarray:
-    """`rows` times the inverse of the matrix whose Cholesky `factor` is given. It may be overwritten."""
+    """`rows` times the inverse of the matrix whose Cholesky `factor` is given."""
     return divide(divide(rows, factor, transposed=True), factor, transposed=False)
 
 

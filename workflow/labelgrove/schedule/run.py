@@ -108,7 +108,7 @@ class Run:
             publish.mark_outdated()
         light = ("fetch", "collect", "report", "publish")
         if self._warm and any(job.stage not in light for job in self.graph.pending.values()):
-            server.start(any(method.settings.runs_outside_code for method in self.config.methods))
+            server.use()
         if self._progress:
             self._progress.start()
 

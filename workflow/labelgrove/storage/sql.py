@@ -26,8 +26,9 @@ def read_sql(package: str, name: str) -> str:
 @cache
 def _database(threads: int) -> duckdb.DuckDBPyConnection:
     # Opening a database takes longer than a small join, so each process keeps one.
+    # With one thread it starts no other, so a process may open it and then fork.
     with clock.paused():
-        return duckdb.connect(config={"threads": threads})
+        return duckdb.connect(config={"threads": threads, "async_threads": 0})
 
 
 def connect(tables: Mapping[str, Table | Path], threads: int = 1) -> duckdb.DuckDBPyConnection:

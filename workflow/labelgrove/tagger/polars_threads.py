@@ -1,13 +1,12 @@
 """Find out whether this process was forked after Polars had started its threads. forks.py acts on that.
 
-`import labelgrove` imports this module so that it sees every fork. It must therefore not import Polars.
+`import labelgrove` imports this module so that it sees every fork. It must therefore import little,
+and least of all Polars.
 """
 
 import os
-import re
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 _started = _lost = False
 
@@ -29,6 +28,9 @@ def _in_child() -> None:
 
 def _running() -> bool:
     """Only Linux lists a process's threads by name. Elsewhere, they are taken to be running."""
+    import re
+    from pathlib import Path
+
     threads = Path("/proc/self/task")
     if not threads.is_dir():
         return True

@@ -120,7 +120,7 @@ def _design(
 
 @compiled
 def _aim(mean: np.ndarray, mirror: np.ndarray) -> float:
-    """Set the mirror that takes `mean` to the negative side of the last axis, and return the mean's length."""
+    """Set the mirror that takes `mean` to the last axis' negative side, and return the mean's length."""
     length = 0.0
     for value in mean:
         length += value * value

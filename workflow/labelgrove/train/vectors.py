@@ -1,4 +1,4 @@
-"""Turn the solver's dense weights into sparse vectors, without the weights and the digits that do not matter."""
+"""Turn the solver's dense weights into sparse vectors, without the weights and digits that matter little."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Vectors(NamedTuple):
         """From the first `count` lanes of `weights`, whose last row is the bias. They are overwritten.
 
         A weight is dropped if it adds at most `prune` to a margin, at its feature's typical value. The others
-        are rounded, and then compress to a third. What both changes take from the mean margin goes to the bias.
+        are rounded, and then compress to a third. The bias makes up for what the mean margin loses.
         """
         stiffness, width = C * len(design.values), (0,) * weights.shape[1]
         return cls(*_trim(weights, count, design.typical, design.mean, prune, stiffness, width))
@@ -71,7 +71,7 @@ def _trim(
         if not nonzero(too_coarse):
             break
         grain = where_above(too_coarse, 0.0, grain * 0.5, grain)
-    # Clearing a number's fraction leaves a power of two. Its inverse is about the weight that adds 1 to a margin.
+    # Each feature's step is scaled by its typical value, cut to a power of two so that rounding clears bits.
     power = (typical.view(np.int64) >> 52 << 52).view(np.float64)
     sizes = np.zeros(len(width), np.int32)
     for column in range(n_columns):
