@@ -9,7 +9,6 @@ import pytest
 
 from labelgrove.features import text_index
 from labelgrove.features.label_texts import LabelTexts
-from labelgrove.features.runs import runs_of
 from labelgrove.features.text_index import EARLY, FOUND, TextIndex
 
 
@@ -19,7 +18,7 @@ def index_of(texts, labels=None):
 
 
 def found(index, row):
-    return index.compare(runs_of([row]), np.arange(len(index.needed), dtype=np.int32)[None])[0]
+    return index.compare(index.read([row]), np.arange(len(index.needed), dtype=np.int32)[None])[0]
 
 
 def plain_runs(text):
@@ -51,7 +50,8 @@ def test_a_search_among_many_texts_misses_none_that_a_row_has_in_full(monkeypatc
     random = np.random.default_rng(1)
     texts = random_texts(random, 400, 6)
     rows = [f"{row} {texts[7 * number]}" for number, row in enumerate(random_texts(random, 30, 6))]
-    numbers, labels, _ = index_of(texts).search(runs_of(rows))
+    index = index_of(texts)
+    numbers, labels, _ = index.search(index.read(rows))
     pairs = list(zip(numbers.tolist(), labels.tolist(), strict=True))
     assert {(number, 7 * number) for number in range(30)} <= set(pairs)
     assert len(set(pairs)) == len(pairs) < 30 * 400 / 5

@@ -8,7 +8,7 @@ from samples import sample
 
 import labelgrove as lg
 from labelgrove.numeric.arrays import as_features
-from labelgrove.split.repeats import repeats_in_dataset, repeats_in_matrix
+from labelgrove.split.repeats import repeats_in_matrix, repeats_in_rows, text_codes
 
 RNG = np.random.default_rng(0)
 
@@ -50,7 +50,7 @@ def read(tmp_path, **columns):
     frame = pl.DataFrame(columns)
     frame.with_columns(tags=pl.int_range(len(frame)) % 3).write_parquet(tmp_path / "rows.parquet")
     dataset = lg.read_dataset(tmp_path / "rows.parquet", labels="tags", text="text")
-    return repeats_in_dataset(dataset, len(dataset))
+    return repeats_in_rows(dataset.X, text_codes(dataset))
 
 
 def test_the_same_text_is_a_copy_whatever_its_case_spacing_and_other_columns(tmp_path):

@@ -11,7 +11,7 @@ from labelgrove.ingest.guess import guess_options
 from labelgrove.ingest.read import read_dataset
 from labelgrove.ingest.summary import labelset_codes, statistics
 from labelgrove.report.escape import one_line
-from labelgrove.split.repeats import repeats_in_dataset
+from labelgrove.split.repeats import repeats_in_rows, text_codes
 
 # A label with fewer rows than this cannot appear in each of five folds.
 RARE_BELOW = 5
@@ -36,7 +36,7 @@ def _describe(dataset: Dataset) -> dict[str, str]:
     rare = dict(
         sorted(((name, n) for name, n in frequent.items() if n < RARE_BELOW), key=lambda pair: pair[1])
     )
-    copies = repeats_in_dataset(dataset, len(dataset))
+    copies = repeats_in_rows(dataset.X, text_codes(dataset))
     distinct = len(np.unique(copies))
     relabelled = len(np.unique(np.column_stack([copies, labelset_codes(Y)]), axis=0)) - distinct
     return {

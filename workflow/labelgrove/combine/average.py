@@ -1,17 +1,16 @@
 """The scorer of `auto`: a few members propose labels, and a weighted average or a reranker scores them."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.evidence import Evidence, mean_of, probabilities
+from labelgrove.combine.evidence import Evidence, Reader, mean_of, probabilities
 from labelgrove.combine.scores import Ranking, Scorer
-from labelgrove.features.scaling import Scaler, unit_rows
+from labelgrove.features.scaling import Scaler, unit_length
 from labelgrove.features.views import select, with_features
-from labelgrove.numeric.arrays import as_features, from_pairs, squared_norms, with_values
+from labelgrove.numeric.arrays import as_features, from_pairs, owners, squared_norms, with_values
 from labelgrove.numeric.bounds import require
 from labelgrove.train.network import Network
 from labelgrove.tune.objective import is_true
@@ -49,7 +48,7 @@ class Reweighted(Scorer):
 
     @staticmethod
     def apply(importance: np.ndarray, X: sp.csr_array) -> sp.csr_array:
-        return unit_rows(with_values(X, X.data * importance[X.indices]))
+        return with_values(X, unit_length(X.data * importance[X.indices], owners(X.indptr)))
 
     @property
     def chunk_rows(self) -> int:
@@ -112,7 +111,7 @@ class Average(Scorer):
     label_rows: np.ndarray  # how many training rows have each label
     weights: np.ndarray  # this and the last two are as in `Combination`
     depth: int
-    readers: list[Any] = field(default_factory=list)  # the members that read label texts, and give evidence
+    readers: list[Reader] = field(default_factory=list)
     reranker: Network | None = None
     text_weights: np.ndarray | None = None
 
@@ -122,8 +121,9 @@ class Average(Scorer):
 
     def top(self, X: Any, k: int) -> Ranking:
         X = with_features(X, self.view.transform(select(X, "features")))
-        rankings = [member.top(X, self.depth) for member in (*self.members, *self.readers)]
-        witnesses = [partial(reader.evidence, X) for reader in self.readers]
+        read = [reader.examine(X, self.depth) for reader in self.readers]
+        rankings = [member.top(X, self.depth) for member in self.members] + [ranking for ranking, _ in read]
+        witnesses = [witness for _, witness in read]
         evidence = Evidence(rankings, self.calibrations, witnesses, self.label_rows, self.depth)
         log_odds = Combination(self.weights, self.reranker, self.text_weights).log_odds(evidence)
         best = evidence.ranked(log_odds, min(k, self.depth))
@@ -141,11 +141,8 @@ class Average(Scorer):
     def _longer(self, X: Any, best: Ranking, k: int) -> Ranking:
         """`best`, and then further labels by the members' mean probability, scaled to score less."""
         rankings = [member.top(X, k) for member in self.members]
-        pairs = zip(rankings, self.calibrations, strict=False)
-        mean = mean_of(
-            [Ranking(own.labels, probabilities(own.scores, c)) for own, c in pairs],
-            n_labels := len(self.label_rows),
-        )
+        shares = [probabilities(own.scores, c) for own, c in zip(rankings, self.calibrations, strict=False)]
+        mean = mean_of([own.labels for own in rankings], shares, n_labels := len(self.label_rows))
         taken = from_pairs(*best.flat()[:2], (len(best.labels), n_labels))
         labels, scores = Ranking.of(
             mean.where(~is_true(mean.rows, mean.columns, taken)), len(best.labels), k - self.depth

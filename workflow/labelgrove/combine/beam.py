@@ -60,7 +60,16 @@ class LabelTree(UnitScorer):
             log_odds, _ = self.ask(X, at)
             if k <= LONG_RANKING:
                 beam = Ranking.empty(X.shape[0], width)
-                extend_paths(*at, log_odds, lift, self.plan.slot_ptr, self.under, *beam, *best)
+                extend_paths(
+                    *at,
+                    np.argsort(-at.values, kind="stable"),
+                    log_odds,
+                    lift,
+                    self.plan.slot_ptr,
+                    self.under,
+                    *beam,
+                    *best,
+                )
             else:  # this does the same by sorting, which is quicker for a long ranking
                 pair, rows, slot = slots.entries(self.plan, at.rows, at.columns)
                 paths = Scores(rows, self.under[slot], at.values[pair] * sigmoid(log_odds + lift))

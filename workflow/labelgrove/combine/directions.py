@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from labelgrove.combine.evidence import Testimony
-from labelgrove.combine.scores import Ranking, Scorer, Scores
+from labelgrove.combine.evidence import Reader, Testimony
+from labelgrove.combine.scores import Ranking, Scores
 from labelgrove.features.label_texts import LabelTexts
 from labelgrove.numeric.bounds import all_below, require
 
@@ -15,8 +15,8 @@ _BLOCK = 4096
 
 
 @dataclass(frozen=True)
-class Directions(Scorer):
-    """It reads the view `all`. Vectors of small whole numbers have exact products, in any batch of rows."""
+class Directions(Reader):
+    """It reads the view `all`. Vectors are stored as int8, so a row's products are exact in any batch."""
 
     labels: np.ndarray  # the label of each vector, in ascending order
     vectors: np.ndarray  # in int8
@@ -66,7 +66,7 @@ class Directions(Scorer):
 
 
 def _length(vectors: np.ndarray) -> float:
-    """That of a unit vector in whole numbers. A component then fits int8 up to five times its usual size."""
+    """Unit vectors get this length before rounding. A component five times the usual size still fits int8."""
     return 25 * vectors.shape[1] ** 0.5
 
 

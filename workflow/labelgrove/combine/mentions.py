@@ -1,17 +1,16 @@
 """Score a label by how much of its text occurs in a row, and by how often such a mention was right."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.combine.evidence import Testimony
-from labelgrove.combine.scores import Ranking, Scorer, Scores
+from labelgrove.combine.evidence import Reader, Testimony, Witness, side_by_side
+from labelgrove.combine.scores import Ranking, Scores
 from labelgrove.features.label_texts import LabelTexts
-from labelgrove.features.runs import runs_of
-from labelgrove.features.text_index import EARLY, FOUND, TEXT, WEIGHT, TextIndex
+from labelgrove.features.text_index import EARLY, FOUND, TEXT, WEIGHT, Seen, TextIndex
 from labelgrove.numeric.bounds import all_below, require
 from labelgrove.numeric.threads import map_threads
 from labelgrove.tune.objective import is_true
@@ -20,7 +19,7 @@ STRICTNESS = 6  # a mention counts as its share of the label's text, raised to t
 
 
 @dataclass(frozen=True)
-class Mentions(Scorer):
+class Mentions(Reader):
     """It reads the view `texts`, and also scores labels that no training row has."""
 
     label_texts: LabelTexts
@@ -35,9 +34,10 @@ class Mentions(Scorer):
         counts = np.zeros((2, 2, n_labels), np.float32)
         label_rows = np.bincount(Y.indices, minlength=n_labels).astype(np.int32)
         fitted = cls(label_texts, counts[0], counts[1], label_rows)
+        index = fitted._index
 
         def count(rows: slice) -> np.ndarray:
-            own, labels, found = fitted._index.search(runs_of(texts[rows]))
+            own, labels, found = index.search(index.read(texts[rows]))
             right, strengths = is_true(own, labels, Y[rows]), found[:, [FOUND, EARLY]].T ** STRICTNESS
             return np.array([[np.bincount(labels, s * w, n_labels) for s in strengths] for w in (1, right)])
 
@@ -54,19 +54,30 @@ class Mentions(Scorer):
         return 1024
 
     def top(self, X: Any, k: int) -> Ranking:
-        rows, labels, found = self._index.search(runs_of(X.texts))
+        return self._top(self._index.read(X.texts), k)
+
+    def evidence(self, X: Any, labels: np.ndarray) -> Testimony:
+        return self._evidence(self._index.read(X.texts), labels)
+
+    def examine(self, X: Any, k: int) -> tuple[Ranking, Witness]:
+        seen = self._index.read(X.texts)
+        return self._top(seen, k), partial(self._evidence, seen)
+
+    def _top(self, seen: Seen, k: int) -> Ranking:
+        rows, labels, found = self._index.search(seen)
         strength = found[:, FOUND] ** STRICTNESS * (1 + 8 * found[:, EARLY] ** STRICTNESS) * found[:, WEIGHT]
         rate = (self.hits[0, labels] + 0.02 * np.sqrt(1 + self.label_rows[labels])) / (
             self.mentions[0, labels] + 2
         )
         odds = (strength * rate).astype(np.float64) / 100
         # The fourth root keeps weak mentions apart from zero, as those of a long description are.
-        return Ranking.of(Scores(rows, labels, (odds / (1 + odds)) ** 0.25), X.shape[0], k).completed(0.0)
+        return Ranking.of(Scores(rows, labels, (odds / (1 + odds)) ** 0.25), len(seen.lengths), k).completed(
+            0.0
+        )
 
-    def evidence(self, X: Any, labels: np.ndarray) -> Testimony:
+    def _evidence(self, seen: Seen, labels: np.ndarray) -> Testimony:
         """The columns are scaled to about the size of log-odds, for which their penalty is made."""
-        runs = runs_of(X.texts)
-        found = np.moveaxis(self._index.compare(runs, labels), -1, 0)
+        found = self._index.compare(seen, labels).transpose(2, 0, 1)
         mentions, hits = self.mentions[:, labels], self.hits[:, labels]
         of_text = [
             *(4 * found[:WEIGHT]),
@@ -79,12 +90,12 @@ class Mentions(Scorer):
             *np.log((hits + 0.05) / (mentions + 1)),
             (hits[0] + 0.4) / (self.label_rows[labels] + 1),
             np.log1p(found[WEIGHT]),
-            np.broadcast_to(np.log1p(np.diff(runs.ptr))[:, None], labels.shape),
+            np.log1p(seen.lengths)[:, None],
         ]
-        return Testimony(*(np.stack(columns, axis=-1, dtype=np.float32) for columns in (of_text, of_rows)))
+        return Testimony(side_by_side(of_text, np.float32), side_by_side(of_rows, np.float32))
 
     def quotes(self, X: Any, labels: np.ndarray) -> list[str | None]:
-        found = self._index.compare(runs_of(X.texts), labels[:, None].astype(np.int32))[:, 0]
+        found = self._index.compare(self._index.read(X.texts), labels[:, None].astype(np.int32))[:, 0]
         # A long description is never there in full, so a few words' worth of it will do.
         enough = (found[:, FOUND] >= 0.5) | (
             found[:, FOUND] * found[:, WEIGHT] >= 20 * self._index.weights.max(initial=1)

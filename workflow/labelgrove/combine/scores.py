@@ -189,6 +189,7 @@ def extend_paths(
     rows: np.ndarray,
     nodes: np.ndarray,
     scores: np.ndarray,
+    order: np.ndarray,
     log_odds: np.ndarray,
     lift: float,
     slot_ptr: np.ndarray,
@@ -198,10 +199,15 @@ def extend_paths(
     best: np.ndarray,
     best_values: np.ndarray,
 ) -> None:
-    """Extend each path to its node's children. Inner nodes compete for `beam`, and leaves for `best`."""
-    read = 0
-    for pair in range(len(rows)):
-        row, score = rows[pair], scores[pair]
+    """Extend each path to its node's children. Inner nodes compete for `beam`, and leaves for `best`.
+
+    It is quickest if `order` lists the likeliest paths first, since few later leaves then make the list.
+    """
+    starts = np.zeros(len(rows) + 1, np.int64)
+    for pair, node in enumerate(nodes):
+        starts[pair + 1] = starts[pair] + slot_ptr[node + 1] - slot_ptr[node]
+    for pair in order:
+        row, score, read = rows[pair], scores[pair], starts[pair]
         # Most children are too unlikely to be ranked. Comparing log-odds finds them without calling exp.
         worst = best_values[row, -1]
         too_low = -np.log(max(score / worst - 1, 1e-300)) - 1e-6 if worst > 0 else -np.inf

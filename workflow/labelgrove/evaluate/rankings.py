@@ -51,7 +51,7 @@ def _true_ranks(whole: np.ndarray, rows: np.ndarray, labels: np.ndarray, repeate
 
     def mean_ranks(among: np.ndarray) -> dict[str, np.ndarray]:
         pools = {"label_rank": (among.T, labels), "overall_rank": (among.reshape(1, -1), np.zeros_like(rows))}
-        return {name: (sum(_places(*pool, scores)) + 1) / 2 for name, pool in pools.items()}
+        return {name: (np.add(*_places(*pool, scores)) + 1) / 2 for name, pool in pools.items()}
 
     of_all = mean_ranks(whole)
     of_new = mean_ranks(whole[~repeated]) if repeated.any() else of_all

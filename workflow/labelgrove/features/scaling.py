@@ -88,9 +88,9 @@ class Scaler:
 
 
 def unit_length(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """A matrix's non-zero values, as float32 with each of their `rows` scaled to length 1."""
+    """A matrix's values, as float32 with each of their `rows` scaled to length 1, unless it is all zero."""
     lengths = np.sqrt(np.bincount(rows, np.square(values, dtype=np.float64)))
-    return (values / lengths[rows]).astype(np.float32)
+    return (values / np.maximum(lengths, 1e-300)[rows]).astype(np.float32)
 
 
 def unit_rows(X: sp.csr_array) -> sp.csr_array:

@@ -8,8 +8,6 @@ import numpy as np
 from labelgrove.features.tokens import SPACE, Spelled
 from labelgrove.numeric.compilation import compiled
 
-KINDS = ("words", "pairs", "characters")
-_WORDS, _PAIRS = 0, 1
 RUN_LENGTH = 4
 
 
@@ -23,7 +21,7 @@ class Terms(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Spelled, kind: str) -> "Terms":
-        texts, starts, stops = _find(*tokens, KINDS.index(kind))
+        texts, starts, stops = _find(*tokens, {"words": 1, "pairs": 2, "characters": 0}[kind])
         return cls(texts, starts, stops, _hash(tokens.characters, starts, stops))
 
 
@@ -50,8 +48,11 @@ class Numbering:
 
 
 @compiled
-def _find(ptr: np.ndarray, characters: np.ndarray, kind: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A run may include the spaces around its token. A token that is too short is one run."""
+def _find(ptr: np.ndarray, characters: np.ndarray, words: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A term is so many `words`, or with 0 a run of characters.
+
+    A run may include the spaces around its token. A token that is too short is one run.
+    """
     spaces, found = np.empty(len(characters), np.int64), np.empty((3, len(characters)), np.int64)
     count = 0
     for text in range(len(ptr) - 1):
@@ -59,10 +60,9 @@ def _find(ptr: np.ndarray, characters: np.ndarray, kind: int) -> tuple[np.ndarra
         for at in range(ptr[text], ptr[text + 1]):
             spaces[n_spaces] = at
             n_spaces += characters[at] == SPACE
-        words = 2 if kind == _PAIRS else 1
-        for token in range(n_spaces - words):
-            before, after = spaces[token], spaces[token + words]
-            if kind in (_WORDS, _PAIRS):
+        for token in range(n_spaces - max(words, 1)):
+            before, after = spaces[token], spaces[token + max(words, 1)]
+            if words:
                 found[1, count], found[2, count] = before + 1, after
                 count += 1
             else:
@@ -93,7 +93,7 @@ def _number(
     """`slots` holds numbers, or -1 where it is free. The first `count` of `known` are their keys."""
     numbers, mask = np.empty(len(keys), np.int32), np.uint64(len(slots) - 1)
     for i, key in enumerate(keys):
-        slot = key & mask
+        slot = key >> np.uint64(32) & mask
         while slots[slot] >= 0 and known[slots[slot]] != key:
             slot = (slot + np.uint64(1)) & mask
         if add and slots[slot] < 0:

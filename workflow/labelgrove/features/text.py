@@ -12,6 +12,7 @@ from labelgrove.features.scaling import Scaler, unit_length
 from labelgrove.features.terms import Numbering, Terms
 from labelgrove.features.tokens import Spelled, tokenise
 from labelgrove.numeric.arrays import from_rows, join
+from labelgrove.numeric.compilation import compiled
 
 # The length of each kind's vector, before the row as a whole gets length 1.
 WEIGHTS = {"words": 1.0, "pairs": 0.7, "characters": 1.0}
@@ -19,7 +20,7 @@ WEIGHTS = {"words": 1.0, "pairs": 0.7, "characters": 1.0}
 FEW_ROWS = 1000
 
 
-class Counts(NamedTuple):
+class TermCounts(NamedTuple):
     """How often some texts have each term, sorted by text and term. Terms with the number -1 are left out."""
 
     texts: np.ndarray
@@ -27,16 +28,28 @@ class Counts(NamedTuple):
     counts: np.ndarray
 
     @classmethod
-    def of(cls, texts: np.ndarray, terms: np.ndarray) -> "Counts":
-        cells = np.sort(np.append(texts << 32 | terms, -1))
-        first = np.flatnonzero(cells[1:] != cells[:-1]) + 1
-        counts, cells = np.append(first[1:], len(cells))[: len(first)] - first, cells[first]
-        return cls((cells >> 32).astype(np.int32), cells.astype(np.int32), counts.astype(np.float32))
+    def of(cls, texts: np.ndarray, terms: np.ndarray) -> "TermCounts":
+        cells = texts << 32 | terms
+        cells.sort()
+        return cls(*_count(cells))
 
-    def renumbered(self, numbers: np.ndarray) -> "Counts":
+    def renumbered(self, numbers: np.ndarray) -> "TermCounts":
         cells = self.texts.astype(np.int64) << 32 | numbers[self.terms]
         order = np.argsort(cells)[np.count_nonzero(cells < 0) :]
-        return Counts(self.texts[order], cells[order].astype(np.int32), self.counts[order])
+        return TermCounts(self.texts[order], cells[order].astype(np.int32), self.counts[order])
+
+
+@compiled
+def _count(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """From sorted cells, which have the text in their high half and the term in the low, or are -1."""
+    texts, terms = np.empty(len(cells), np.int32), np.empty(len(cells), np.int32)
+    counts, n, before = np.zeros(len(cells), np.float32), 0, -1
+    for cell in cells:
+        if cell >= 0:
+            n, before = n + (cell != before), cell
+            texts[n - 1], terms[n - 1] = cell >> 32, cell & 0xFFFFFFFF
+            counts[n - 1] += 1
+    return texts[:n].copy(), terms[:n].copy(), counts[:n].copy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +64,9 @@ class Vocabulary:
     def _numbering(self) -> Numbering:
         return Numbering(self.terms)
 
-    def count(self, tokens: Spelled) -> Counts:
+    def count(self, tokens: Spelled) -> TermCounts:
         found = Terms.of(tokens, self.kind)
-        return Counts.of(found.texts, self._numbering.find(found.keys))
+        return TermCounts.of(found.texts, self._numbering.find(found.keys))
 
 
 class _Census:
@@ -63,12 +76,15 @@ class _Census:
         self.kind, self.n_rows, self.needed = kind, n_rows, 1 if n_rows < FEW_ROWS else 2
         self.numbering, self.rows_with, self.kept = Numbering(), np.zeros(0, np.int32), dict[str, int]()
 
-    def count(self, tokens: Spelled) -> Counts:
+    def count(self, tokens: Spelled) -> TermCounts:
         found = Terms.of(tokens, self.kind)
         numbers = self.numbering.add(found.keys)
         if self.numbering.count > len(self.rows_with):
             self.rows_with = np.pad(self.rows_with, (0, self.numbering.count))
-        counts, rare = Counts.of(found.texts, numbers), np.flatnonzero(self.rows_with[numbers] < self.needed)
+        counts, rare = (
+            TermCounts.of(found.texts, numbers),
+            np.flatnonzero(self.rows_with[numbers] < self.needed),
+        )
         np.add.at(self.rows_with, counts.terms, np.int32(1))
         new = rare[self.rows_with[numbers[rare]] >= self.needed]
         text = str(tokens.characters.data, "utf-32-le")
@@ -98,7 +114,7 @@ class TextVectoriser:
         fitted, vectors = cls(list(vocabularies)), []
         while pieces:  # each piece's counts are freed as its vectors are made
             n_rows, counts = pieces.pop()
-            vectors.append(fitted._vectors(n_rows, list(map(Counts.renumbered, counts, places))))
+            vectors.append(fitted._vectors(n_rows, list(map(TermCounts.renumbered, counts, places))))
         return fitted, join(vectors[::-1], axis=0)
 
     def transform(self, texts: Any) -> sp.csr_array:
@@ -108,7 +124,7 @@ class TextVectoriser:
         ]
         return join(vectors, axis=0)
 
-    def _vectors(self, n_rows: int, counts: list[Counts]) -> sp.csr_array:
+    def _vectors(self, n_rows: int, counts: list[TermCounts]) -> sp.csr_array:
         parts, width = [], 0
         for known, (texts, terms, values) in zip(self.vocabularies, counts, strict=True):
             values = unit_length(known.scaler.weighted(values, terms), texts)

@@ -132,7 +132,7 @@ def join_pointers(parts: Sequence[np.ndarray]) -> np.ndarray:
 
 def owners(pointers: np.ndarray) -> np.ndarray:
     """For lists laid end to end: the list that each item belongs to."""
-    return np.repeat(np.arange(len(pointers) - 1, dtype=np.int32), np.diff(pointers))
+    return np.arange(len(pointers) - 1, dtype=np.int32).repeat(pointers[1:] - pointers[:-1])
 
 
 def squared_norms(X: sp.csr_array) -> np.ndarray:

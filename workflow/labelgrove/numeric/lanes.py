@@ -129,6 +129,20 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return bits(bits), lambda context, builder, signature, args: builder.cttz(args[0], cgutils.true_bit)
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask the CPU to fetch array.flat[index] into its cache, without waiting. It may be past the end."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(array)(context, builder, args[0]).data
+        item = builder.gep(data, [context.cast(builder, args[1], index, types.intp)])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(item, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))])
+
+    return types.void(array, index), build
+
+
 def _define(operators: list[Any], instruction: str) -> None:
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:

@@ -19,19 +19,26 @@ CATEGORY_ROWS = 20
 SAMPLED_ROWS = 1000  # on which the shares of a column's values are counted
 
 
-def repeats_in_dataset(dataset: "Dataset", n_rows: int) -> np.ndarray:
-    """A number for each of the first rows. Those with the same text, or else the same features, share it."""
+def text_codes(dataset: "Dataset") -> np.ndarray | None:
+    """Rows with the same text share a code, whatever its case and spacing. A row without text gets 0."""
     import polars as pl
 
-    features, X = dataset.features, dataset.X[:n_rows]
+    features = dataset.features
     if not features.schema.texts:
+        return None
+    text = pl.concat_str([features.strings[name] for name in features.schema.texts], ignore_nulls=True)
+    # Plain spaces go first, since the pattern is slow to match so many.
+    text = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(" ", "", literal=True)
+    text = text.str.replace_all(r"\s+", "").replace("", None)
+    return pl.select(text.rank("dense").fill_null(0)).to_series().to_numpy().astype(int)
+
+
+def repeats_in_rows(X: sp.csr_array, codes: np.ndarray | None) -> np.ndarray:
+    """A number for each row of X. Those with the same text code, or else the same features, share it."""
+    if codes is None:
         return repeats_in_matrix(X)
-    text = pl.concat_str(
-        [features.strings[name][:n_rows] for name in features.schema.texts], ignore_nulls=True
-    )
-    # Case and spacing make no difference. A row without text gets the code 0.
-    text = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", "")
-    codes = pl.select(text.replace("", None).rank("dense").fill_null(0)).to_series().to_numpy().astype(int)
+    # Further codes belong to a test file, and must leave no gaps among these.
+    codes = np.unique(np.append(0, codes[: X.shape[0]]), return_inverse=True)[1][1:]
     whole_rows = repeats_in_matrix(join([X, sp.csr_array(codes[:, None].astype(np.float32))], axis=1))
     if codes.max() < FEWEST_DISTINCT or (
         X.shape[1] and CATEGORY_ROWS * codes.max() < np.count_nonzero(codes)

@@ -14,7 +14,7 @@ from labelgrove.split.folds import (
     splits_of,
     without_copies,
 )
-from labelgrove.split.repeats import repeats_in_dataset
+from labelgrove.split.repeats import repeats_in_rows, text_codes
 from labelgrove.split.rows import Ties
 
 
@@ -32,10 +32,11 @@ class Trial:
 class Splitter:
     def __init__(self, dataset: Dataset, repeats_together: bool) -> None:
         self.dataset, self.n_train = dataset, dataset.train_rows or len(dataset)
-        self.copies = repeats_in_dataset(dataset, len(dataset))
+        X, codes = dataset.X, text_codes(dataset)
+        self.copies = repeats_in_rows(X, codes)
         self.together = np.arange(self.n_train)  # rows with the same number are never on two sides of a fold
         if repeats_together:  # a test file has no say in this
-            self.together = repeats_in_dataset(dataset, self.n_train) if dataset.train_rows else self.copies
+            self.together = repeats_in_rows(X[: self.n_train], codes) if dataset.train_rows else self.copies
         self.rule = "repeats together" if len(np.unique(self.together)) < self.n_train else "random"
         for rule, column in (
             ("groups", dataset.groups),

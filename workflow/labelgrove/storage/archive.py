@@ -109,7 +109,7 @@ def load(path: Path | str, trusted: Sequence[str] | None = ()) -> Any:
 
     def decode(item: Any) -> Any:
         if isinstance(item, list):
-            return [decode(part) for part in item]
+            return [part if type(part) is str else decode(part) for part in item]  # vocabularies are long
         if not isinstance(item, dict):
             return item
         ((kind, content),) = item.items()

@@ -238,11 +238,9 @@ class Tagger:
 
 def _lists(name: str, items: pl.Series, rows: np.ndarray, n_rows: int) -> pl.Series:
     """A list of items for each row. `rows` ascends. For a few rows, a query would take longer to start."""
-    if n_rows <= 100:
-        ends = pairwise(np.searchsorted(rows, np.arange(n_rows + 1)).tolist())
-        return pl.Series(
-            name, [items.slice(start, stop - start) for start, stop in ends], pl.List(items.dtype)
-        )
+    if 0 < n_rows <= 100:
+        ends = pairwise(rows.searchsorted(range(n_rows + 1)).tolist())
+        return pl.Series(name, [items.slice(start, stop - start) for start, stop in ends])
     lists = pl.LazyFrame({"row": rows.astype(np.int64), name: items}).group_by("row").agg(name)
     table = pl.LazyFrame({"row": np.arange(n_rows)}).join(lists, "row", "left", maintain_order="left")
     return table.select(pl.col(name).fill_null([])).collect().to_series()

@@ -91,7 +91,7 @@ def _trim(
     for column in range(n_columns):
         left = lanes[column] & (1 << count) - 1
         while left:
-            lane, left = np.uint32(lowest_bit(left)), left & left - 1
-            at = np.uint64(ptr[lane + 1])
-            columns[at], values[at], ptr[lane + 1] = column, weights[column, lane], at + np.uint64(1)
+            own, left = np.uint32(lowest_bit(left)), left & left - 1
+            at = np.uint64(ptr[own + 1])
+            columns[at], values[at], ptr[own + 1] = column, weights[column, own], at + np.uint64(1)
     return ptr[:-1], columns, values, weights[-1, :count].copy()

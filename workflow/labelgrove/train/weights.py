@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from labelgrove.numeric.arrays import join_pointers, unpack
 from labelgrove.numeric.bounds import all_below, cuts, each_below, require
 from labelgrove.numeric.compilation import compiled
-from labelgrove.numeric.lanes import load, store, zeros
+from labelgrove.numeric.lanes import load, prefetch, store, zeros
 from labelgrove.train.vectors import Vectors
 
 CERTAIN = 1e30  # the margin of an output that its training rows never, or always, showed
@@ -140,7 +140,7 @@ def _margins(
     size = 0
     for unit in units:
         size += output_ptr[unit + 1] - output_ptr[unit]
-    result, table, searched = np.empty(size, values.dtype), np.zeros(0, np.uint32), np.zeros(0, np.uint32)
+    result, table, found = np.empty(size, values.dtype), np.zeros(0, np.uint32), np.zeros(0, np.uint32)
 
     at, pair = np.uint64(0), 0
     while pair < len(units):
@@ -169,22 +169,32 @@ def _margins(
         for row in rows[pair : pair if narrow else last]:
             for o in range(width):
                 result[at + o] = own_bias[o]
-            if not tabled:
-                searched = _search(own, x_columns[x_ptr[row] : x_ptr[row + 1]])
-            for p in range(x_ptr[row], x_ptr[row + 1]):
-                found = table[x_columns[p]] if tabled else searched[p - x_ptr[row]]
-                if found:
-                    start, stop, x = (
-                        np.uint64(runs[np.uint32(found - 1)]),
-                        np.uint64(runs[found]),
-                        x_values[p],
+            columns, x = x_columns[x_ptr[row] : x_ptr[row + 1]], x_values[x_ptr[row] : x_ptr[row + 1]]
+            if len(columns) > len(found):
+                found = np.empty(2 * len(columns), np.uint32)
+            if tabled:
+                for i in range(len(columns)):
+                    found[i] = table[columns[i]]
+            else:
+                _search(own, columns, found)
+            # The runs lie far apart, so all are asked for before the first is read.
+            for i in range(len(columns)):
+                ahead = runs[np.uint32(max(found[i], 1) - 1)]
+                prefetch(values, ahead)
+                prefetch(outputs, ahead)
+            for i in range(len(columns)):
+                if found[i]:
+                    start, stop, value = (
+                        np.uint64(runs[np.uint32(found[i] - 1)]),
+                        np.uint64(runs[found[i]]),
+                        x[i],
                     )
                     if stop - start == width:
                         for o in range(width):
-                            result[at + o] += x * values[start + o]
+                            result[at + o] += value * values[start + o]
                     else:
                         for q in range(start, stop):
-                            result[at + outputs[q]] += x * values[q]
+                            result[at + outputs[q]] += value * values[q]
             at += width
 
         if tabled:
@@ -225,14 +235,13 @@ def _narrow_margins(
 
 
 @compiled
-def _search(ascending: np.ndarray, items: np.ndarray) -> np.ndarray:
-    """The position of each item, from 1, or 0. All are searched in step, so that cache misses overlap."""
-    low, size = np.zeros(len(items), np.uint32), len(ascending)
+def _search(ascending: np.ndarray, items: np.ndarray, found: np.ndarray) -> None:
+    """Note each item's position, from 1, or 0. All are searched in step, so that cache misses overlap."""
+    found[: len(items)], size = 0, len(ascending)
     while size > 1:
         half = size >> 1
         for i in range(len(items)):
-            low[i] += half * (ascending[np.uint64(low[i] + half)] <= items[i])
+            found[i] += half * (ascending[np.uint64(found[i] + half)] <= items[i])
         size -= half
     for i in range(len(items)):
-        low[i] = low[i] + 1 if size and ascending[low[i]] == items[i] else 0
-    return low
+        found[i] = found[i] + 1 if size and ascending[found[i]] == items[i] else 0

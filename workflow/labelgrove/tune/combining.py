@@ -46,16 +46,18 @@ def combine(
         witnesses = [_witness(members[i].inner, threads) for i in kept if members[i].inner]
         depth = max(ranking.labels.shape[1] for ranking in rankings)
         counts = label_rows if witnesses else label_rows[: Y.shape[1]]
-        evidence = Evidence(rankings, [calibrations[i] for i in kept], witnesses, counts, depth, Y)
+        own = [calibrations[i] for i in kept]
+        evidence = Evidence(rankings, own, witnesses, counts, depth, Y)
         combination = Combination(fit_weights(evidence), None, fit_text_weights(evidence))
         ranking = evidence.ranked(combination.log_odds(evidence), evidence.depth)
-        facts = list(evidence.calibrations), evidence.label_rows, evidence.depth
-        return Combined(kept, combination, *facts, ranking, judge(ranking)), evidence
+        return Combined(kept, combination, own, counts, depth, ranking, judge(ranking)), evidence
 
     best, evidence = averaged(list(range(len(members))))
     tried = []
-    # Held-out rows cannot show the worth of predicting a label that no row has, so then its texts stay.
-    for left_out, gain in [(ENCODED, ENCODER_GAIN), *[(READ, 0.0)] * bool(label_rows.all())]:
+    # The readers may go only if every label has a training row. Held-out rows cannot show what they are
+    # worth for a label that has none.
+    trials = [(ENCODED, ENCODER_GAIN), (READ, 0.0)] if label_rows.all() else [(ENCODED, ENCODER_GAIN)]
+    for left_out, gain in trials:
         if (kept := [i for i in best.kept if views[i] not in left_out]) != best.kept:
             other = averaged(kept)
             tried.append(other[0])
@@ -63,7 +65,7 @@ def combine(
                 tried[-1], (best, evidence) = best, other
 
     if evidence.truth.sum() >= FEWEST_TAGS:
-        reranker, log_odds = fit_reranker(evidence.details(), evidence.truth, seed)
+        reranker, log_odds = fit_reranker(evidence.details(), evidence.truth, seed, threads)
         combination = replace(best.combination, reranker=reranker)
         ranking = evidence.ranked(combination.with_new_labels(evidence, log_odds), evidence.depth)
         tried.append(replace(best, combination=combination, ranking=ranking, score=judge(ranking)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from labelgrove.numeric.threads import map_threads
 from labelgrove.train.network import Network
 
 FEWEST_TAGS = 2000  # among the held-out candidates; with fewer, the weighted average is used
@@ -9,15 +10,19 @@ HIDDEN, EPOCHS, RATE, BATCH = 64, 8, 0.005, 256
 WRONG_PER_RIGHT = 8  # how many wrong candidates an epoch draws for each right one
 
 
-def fit_reranker(details: np.ndarray, truth: np.ndarray, seed: int) -> tuple[Network, np.ndarray]:
+def fit_reranker(
+    details: np.ndarray, truth: np.ndarray, seed: int, threads: int = 1
+) -> tuple[Network, np.ndarray]:
     """The reranker, and log-odds for these rows that do not flatter it.
 
     One network is fitted on each half of the rows, and scores the other half. The reranker is their mean.
     """
     halves = [slice(0, None, 2), slice(1, None, 2)]
-    networks = [
-        _fit(details[half], truth[half], np.random.default_rng([seed, half.start])) for half in halves
-    ]
+    networks = map_threads(
+        lambda half: _fit(details[half], truth[half], np.random.default_rng([seed, half.start])),
+        halves,
+        threads,
+    )
     log_odds = np.empty(truth.shape)
     for network, other in zip(networks, halves[::-1], strict=True):
         log_odds[other] = network.log_odds(details[other])[..., 0]
