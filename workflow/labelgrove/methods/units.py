@@ -132,7 +132,7 @@ class FastRAkELMethod(RAkELMethod):
             return steps.run(candidate.routers, *arguments, cost=self.cost(rows.size))["routers"]
 
         scorer, routers = self._unit_steps(steps, rows, inner_routers)
-        tuned = steps.run(tune.beta, self.only("score", "tune"), scorer, routers, rows)
+        tuned = steps.run(tune.estimate_beta, self.only("score", "tune"), scorer, routers, rows)
         return steps.later(tune.finish, self.only("tune"), scorer, tuned["choices"], rows.size)
 
     def router_steps(self, rows: Rows, members: Outputs, steps: Steps) -> Any:
@@ -190,7 +190,9 @@ class HOMERMethod(UnitMethod):
         rows = self.read(rows, steps)
         scorer, members = self._unit_steps(steps, rows)
         examples, cost = members["meta_examples.parquet"], Cost(rows.size.megabytes, rows.size.seconds / 10)
-        tuned = steps.run(tune.left_out, self.only("train", "tune"), scorer, rows, examples, cost=cost)
+        tuned = steps.run(
+            tune.estimate_threshold, self.only("train", "tune"), scorer, rows, examples, cost=cost
+        )
         return steps.later(tune.finish, self.only("tune"), scorer, tuned["choices"], rows.size)
 
     @property

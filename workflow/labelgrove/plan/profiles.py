@@ -11,18 +11,18 @@ from labelgrove.numeric.threads import map_threads
 KEPT = 64  # a profile keeps only this many of its largest features, which makes clustering cheap
 FEW_ROWS, KEYWORDS = 5, 8  # in a saved model, a label with fewer distinct rows has only this many features
 _CLOSEST = 0.75  # the largest cosine that those features may have with one of the label's rows
-_LABELS_PER_PIECE = 1024
 
 
 def label_profiles(X: sp.csr_array, Y: sp.csr_array, threads: int = 1) -> sp.csr_array:
     """labels x features: the sum of each label's rows, cut to its largest values, at unit length."""
     ptr, rows, _ = unpack(Y.tocsc())
+    step = max(64, Y.shape[1] // (8 * threads))
 
     def piece(start: int) -> sp.csr_array:
-        labels = ptr[start : start + _LABELS_PER_PIECE + 1]
+        labels = ptr[start : start + step + 1]
         return sp.csr_array(_profiles(*unpack(X), X.shape[1], labels, rows), (len(labels) - 1, X.shape[1]))
 
-    profiles = sp.vstack(map_threads(piece, range(0, Y.shape[1], _LABELS_PER_PIECE), threads), format="csr")
+    profiles = sp.vstack(map_threads(piece, range(0, Y.shape[1], step), threads), format="csr")
     profiles.sort_indices()
     return profiles
 

@@ -9,6 +9,8 @@ from labelgrove.split.rows import Rows, Size
 from labelgrove.stages import tune
 from labelgrove.stages.steps import Context, InMemory, Outputs
 
+_TAGS_FOR_BETA = 5000  # only as many held-out rows are scored as have about this many tags
+
 
 @dataclass(frozen=True)
 class InnerFolds:
@@ -57,23 +59,22 @@ def hold_out(context: Context, method: Any, rows: Rows, folds: InnerFolds, depth
 def routers(
     context: Context, method: Any, rows: Rows, plan: Any, z_matrix: Any, folds: InnerFolds
 ) -> Outputs:
-    """Fast RAkEL's router for each inner fold, with the rows that it did not see."""
+    """Fast RAkEL's router for each inner fold, with some of the rows that it did not see."""
     from labelgrove.membership.joins import read_z
     from labelgrove.numeric.threads import map_threads, serial_blas
     from labelgrove.split.inner import inner_splits
 
     Z, threads = read_z(z_matrix, (rows.size.rows, plan.n_units)), context.threads
+    most_rows = math.ceil(_TAGS_FOR_BETA * rows.size.rows / max(rows.Y.nnz, 1))
+    splits = inner_splits(rows, folds.count, folds.seed, min(folds.enough_rows or most_rows, most_rows))
 
     def fit(split: Any) -> tuple[Any, Any]:
         kept, held = split
-        return method.algorithm.route(method, rows.take(kept), plan, Z[kept], threads), held
+        router = method.algorithm.route(method, rows.take(kept), plan, Z[kept], threads)
+        return router, held[:: 1 + len(held) // most_rows]
 
     with serial_blas():
-        return {
-            "routers": map_threads(
-                fit, inner_splits(rows, folds.count, folds.seed, folds.enough_rows), threads
-            )
-        }
+        return {"routers": map_threads(fit, splits, threads)}
 
 
 def _coarse(held_out: HeldOut) -> HeldOut:

@@ -9,8 +9,6 @@ from labelgrove.stages.steps import Context, Outputs
 if TYPE_CHECKING:
     from labelgrove.stages.candidate import HeldOut
 
-_TAGS_FOR_BETA = 5000  # of the held-out rows, only as many are scored as have about this many tags
-
 
 def thresholds(context: Context, method: Any, held_out: "HeldOut") -> Outputs:
     from labelgrove.combine.model import Choices
@@ -28,7 +26,7 @@ def thresholds(context: Context, method: Any, held_out: "HeldOut") -> Outputs:
     return {"choices": choices}
 
 
-def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any) -> Outputs:
+def estimate_threshold(context: Context, method: Any, tree: Any, rows: Rows, examples: Any) -> Outputs:
     """One threshold for a tree of SVMs, from an estimate of how it would score rows that it had not seen."""
     import numpy as np
 
@@ -44,21 +42,18 @@ def left_out(context: Context, method: Any, tree: Any, rows: Rows, examples: Any
     return {"choices": Choices(thresholds=thresholds_for(method, ranking, Y))}
 
 
-def beta(context: Context, method: Any, voting: Any, routers: Any, rows: Rows) -> Outputs:
-    """Fast RAkEL's beta, from the trained members and a router that has not seen the rows that it routes.
+def estimate_beta(context: Context, method: Any, voting: Any, routers: Any, rows: Rows) -> Outputs:
+    """Fast RAkEL's beta, from the trained members and routers that have not seen the rows that they route.
 
-    The members have seen some of those rows. That flatters their scores, which are not kept, and
-    favours a low beta. So the highest beta that comes within 1% of the best score is taken.
+    The members have seen some of those rows, so the scores would flatter, and are not kept.
     """
     from labelgrove.combine.model import Choices
+    from labelgrove.tune import beta
 
-    inner = []
-    for router, held in routers:
-        held = held[:: 1 + len(held) * rows.Y.nnz // (rows.size.rows * _TAGS_FOR_BETA)]
-        inner.append((replace(voting, router=router), rows.X[held], rows.Y[held]))
-    tried = method.tune_scorer(inner, context.threads).candidates
-    enough = 0.99 * max(one.score for one in tried)
-    return {"choices": Choices(max(float(one.candidate) for one in tried if one.score >= enough))}
+    inner = [(replace(voting, router=router), rows.X[held], rows.Y[held]) for router, held in routers]
+    return {
+        "choices": Choices(beta.estimate_beta(inner, method.metric, method.fixed_threshold, context.threads))
+    }
 
 
 def average(

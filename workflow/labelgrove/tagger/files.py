@@ -1,9 +1,11 @@
 """Save and load a fitted estimator or a tagger."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import labelgrove
 from labelgrove.errors import ModelError
@@ -11,12 +13,14 @@ from labelgrove.numeric.bounds import require
 from labelgrove.split.rows import ENCODED
 from labelgrove.storage import archive
 from labelgrove.storage.atomic import staged
-from labelgrove.tagger.tagger import File, Tagger
+
+if TYPE_CHECKING:  # an estimator is saved and loaded without Polars and the file readers
+    from labelgrove.tagger.tagger import File, Tagger
 
 
 def save_model(model: Any, path: File) -> None:
     """Save a fitted labelgrove estimator, or a `Tagger`."""
-    if not isinstance(model, Tagger):
+    if not _is_tagger(model):
         if not hasattr(model, "model_") or type(model).__name__ not in labelgrove.__all__:
             raise ModelError(f"Only labelgrove's own estimators can be saved, once fitted; not {model!r}.")
         state = dict(vars(model))
@@ -37,7 +41,7 @@ def load_model(path: File, trusted: Sequence[str] = (), encoder: File | None = N
         raise ModelError(f"There is no model file {path}.")
     try:
         saved = archive.load(Path(path), trusted)
-        if isinstance(saved, Tagger):
+        if _is_tagger(saved):
             saved.transformer.scaler.check(saved.transformer.schema.number_count)
             saved.model.check(saved.model.n_features, len(saved.label_names))
             require(len(saved.label_texts or saved.label_names) == len(saved.label_names), "label texts")
@@ -57,9 +61,13 @@ def load_model(path: File, trusted: Sequence[str] = (), encoder: File | None = N
 
 def load_tagger(path: Path, trusted: Sequence[str] = (), encoder: File | None = None) -> Tagger:
     """As `load_model`, for the commands, which work on raw rows."""
-    if not isinstance(tagger := load_model(path, trusted, encoder), Tagger):
+    if not _is_tagger(tagger := load_model(path, trusted, encoder)):
         raise ModelError(f"{path} is an estimator for matrices. To tag files, use the workflow's model.lgm.")
     return tagger
+
+
+def _is_tagger(model: Any) -> bool:
+    return f"{type(model).__module__}.{type(model).__name__}" == "labelgrove.tagger.tagger.Tagger"
 
 
 def _estimator(name: str, state: dict[str, Any]) -> Any:

@@ -66,15 +66,18 @@ def _start(
 def _dot(
     columns: np.ndarray, values: np.ndarray, start: int, stop: int, weights: np.ndarray, zero: Any
 ) -> Any:
-    """A sparse row times the weights. It keeps two sums, so that no addition waits for the last."""
-    even, odd, p, one = zero, zero, np.uint64(start), np.uint64(1)
-    while p + one < stop:
-        even = fma(values[p], load(weights, columns[p], zero), even)
-        odd = fma(values[p + one], load(weights, columns[p + one], zero), odd)
-        p += one + one
-    if p < stop:
-        even = fma(values[p], load(weights, columns[p], zero), even)
-    return even + odd
+    """A sparse row times the weights. It keeps three sums, so that no addition waits for the last."""
+    first, second, third, p = zero, zero, zero, np.uint64(start)
+    one, two = np.uint64(1), np.uint64(2)
+    while p + two < stop:
+        first = fma(values[p], load(weights, columns[p], zero), first)
+        second = fma(values[p + one], load(weights, columns[p + one], zero), second)
+        third = fma(values[p + two], load(weights, columns[p + two], zero), third)
+        p += two + one
+    while p < stop:
+        first = fma(values[p], load(weights, columns[p], zero), first)
+        p += one
+    return first + second + third
 
 
 @compiled

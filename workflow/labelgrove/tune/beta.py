@@ -14,15 +14,34 @@ from labelgrove.tune.objective import Counts, middle_of_best
 BETAS = (*(step / 40 for step in range(1, 8)), *(step / 20 for step in range(4, 13)), 0.7, 0.8)
 
 
-def choose_beta(
-    folds: Sequence[tuple[Ensemble, sp.csr_array, sp.csr_array]], metric: str, threshold: float, threads: int
-) -> Choices:
-    """Each fold is a scorer, with the features and the labels of the rows that its router did not see."""
+Folds = Sequence[tuple[Ensemble, sp.csr_array, sp.csr_array]]
 
+
+def choose_beta(folds: Folds, metric: str, threshold: float, threads: int) -> Choices:
+    """Each fold is a scorer, with the features and the labels of the rows that its router did not see."""
+    scores = _scores(folds, BETAS, metric, threshold, threads)
+    best = middle_of_best(scores)
+    tried = [Candidate("beta", str(b), metric, float(scores[i]), i == best) for i, b in enumerate(BETAS)]
+    return Choices(BETAS[best], candidates=tried)
+
+
+def estimate_beta(folds: Folds, metric: str, threshold: float, threads: int) -> float:
+    """As `choose_beta`, for members that have seen some of those rows.
+
+    That favours a low beta, so the highest beta that comes within 1% of the best score is taken.
+    """
+    # The lowest betas select so many members that they are tried only if the scores rise towards them.
+    for betas in BETAS[2:], BETAS:
+        if (scores := _scores(folds, betas, metric, threshold, threads))[0] < scores.max():
+            break
+    return betas[np.flatnonzero(scores >= 0.99 * scores.max())[-1]]
+
+
+def _scores(folds: Folds, betas: Sequence[float], metric: str, threshold: float, threads: int) -> np.ndarray:
     def outcomes(voting: Ensemble, Y: sp.csr_array, chunk: sp.csr_array, rows: slice) -> list[Counts]:
         truth = Y[rows]
         return [
-            Counts.of(found.rows, found.columns, truth) for found in voting.above_for(chunk, threshold, BETAS)
+            Counts.of(found.rows, found.columns, truth) for found in voting.above_for(chunk, threshold, betas)
         ]
 
     pieces = [
@@ -30,7 +49,4 @@ def choose_beta(
         for voting, X, Y in folds
         for piece in by_chunk(voting, partial(outcomes, voting, Y), X, threads)
     ]
-    scores = np.array([reduce(operator.add, counts).score(metric) for counts in zip(*pieces, strict=True)])
-    best = middle_of_best(scores)
-    tried = [Candidate("beta", str(b), metric, float(scores[i]), i == best) for i, b in enumerate(BETAS)]
-    return Choices(BETAS[best], candidates=tried)
+    return np.array([reduce(operator.add, counts).score(metric) for counts in zip(*pieces, strict=True)])
