@@ -161,6 +161,6 @@ def all_cases(threads: Sequence[int]) -> dict[str, Case]:
         "goemotions-ngrams": _goemotions(["words", "pairs", "characters"]),
     }
     return {name: side_by_side(case) for name, case in cases.items()} | {
-        "threads": _across_threads(FIVE[2:], [BR, HOMER, RAKEL, FAST_RAKEL, AUTO_MICRO], threads),
-        "threads-tibkat": _across_threads(["tibkat"], [HOMER, FAST_RAKEL, AUTO_MICRO], threads),
+        "threads": _across_threads(FIVE[2:], [BR, HOMER, RAKEL, DEFAULT_FAST_RAKEL, AUTO_MICRO], threads),
+        "threads-tibkat": _across_threads(["tibkat"], [HOMER, DEFAULT_FAST_RAKEL, AUTO_MICRO], threads),
     }

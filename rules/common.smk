@@ -78,7 +78,7 @@ NEEDS = {
 
 
 def targets(wildcards):
-    """The last job's output; or while checkpoints hide some jobs, those checkpoints and all other known work."""
+    """The outputs to ask for: the last job's, or while checkpoints hide some jobs, those of all known work."""
     if not current:
         return []
     with plain_errors():

@@ -38,7 +38,10 @@ def begin():
 
 
 def force_pending(name):
-    """A real run has removed the outputs that are unfit, but a dry run's and results/NAME look finished."""
+    """Make Snakemake treat pending jobs as unfinished.
+
+    A dry run removes no stale output, and results/NAME may be from an earlier run.
+    """
     if current.graph.mode != "run":
         workflow.dag.forcefiles.update(job.output for job in current.graph.pending.values())
     if name and current.graph.pending:

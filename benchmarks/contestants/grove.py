@@ -1,15 +1,15 @@
 """labelgrove's estimators, on arrays or on raw text."""
 
+import sys
 from typing import Any
 
-import polars as pl
 import scipy.sparse as sp
 
 import labelgrove as lg
 from benchmarks.contestants import TOP_K, Contestant
-from labelgrove.ingest.dataset import Features
-from labelgrove.ingest.schema import Schema
-from labelgrove.split.features import FeatureTransformer
+
+# scikit-learn imports pandas if it finds it. Only labelgrove's tests need pandas, and the peers lack it too.
+sys.modules.setdefault("pandas", None)
 
 
 class Estimator(Contestant):
@@ -31,13 +31,22 @@ class Estimator(Contestant):
 
 
 class TextEstimator(Estimator):
-    def features(self, X: list[str]) -> Features:
+    """Its imports are its own, so that they add nothing to the memory of a contestant on arrays."""
+
+    def features(self, X: list[str]) -> Any:
+        import polars as pl
+
+        from labelgrove.ingest.dataset import Features
+        from labelgrove.ingest.schema import Schema
+
         schema = Schema(texts=["text"], terms=self.params["terms"])
         return Features(schema, sp.csr_array((len(X), 0)), pl.DataFrame({"text": X}))
 
-    def fit(self, X: Features, Y: Any) -> None:
+    def fit(self, X: Any, Y: Any) -> None:
+        from labelgrove.split.features import FeatureTransformer
+
         self.transformer, matrix = FeatureTransformer.fit_transform(X)
         super().fit(matrix, Y)
 
-    def predict(self, X: Features) -> Any:
+    def predict(self, X: Any) -> Any:
         return super().predict(self.transformer.transform(X))

@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from labelgrove.numeric.arrays import (
     canonical,
+    entry_codes,
     from_pairs,
     join,
     mostly_zero,
@@ -117,8 +118,7 @@ def _share_most_values(X: sp.csr_array) -> np.ndarray:
 
     The records of one customer may be far apart in one column. Their mean would still show all the others.
     """
-    cells = X.indices.astype(np.int64) << 32 | X.data.astype(np.float32).view(np.uint32)
-    _, cell, n_rows = np.unique(cells, return_inverse=True, return_counts=True)
+    _, cell, n_rows = np.unique(entry_codes(X), return_inverse=True, return_counts=True)
     unusual = (n_rows[cell] > 1) & (n_rows[cell] <= max(_UNUSUAL * X.shape[0], 10))
     has = from_pairs(owners(X.indptr)[unusual], cell[unusual], (X.shape[0], len(n_rows))).astype(np.int32)
     return 2 * (has @ has.T).toarray() > np.diff(X.indptr)

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from labelgrove.errors import ConfigError
 from labelgrove.ingest.options import Format, ReadOptions, TagForm, Terms
 
-_LISTS = ("text", "categorical", "ignore", "columns", "terms")
+LISTS = ("text", "categorical", "ignore", "columns", "terms")  # one name may stand for a list of one
 _CHOICES = {
     "format": (None, *get_args(Format)),
     "decimal": (None, ".", ","),
@@ -26,9 +26,9 @@ def options_from_keywords(**keywords: Any) -> ReadOptions:
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
         if isinstance(value, str):
-            values[name] = [value] if name in _LISTS else value
+            values[name] = [value] if name in LISTS else value
         elif value is not None:
-            if name not in (*_LISTS, "labels") or not hasattr(value, "__iter__"):
+            if name not in (*LISTS, "labels") or not hasattr(value, "__iter__"):
                 raise ConfigError(f"The reading option {name!r} cannot be {value!r}.")
             values[name] = [str(item) for item in value]
     return ReadOptions(**values)  # type: ignore[arg-type]

@@ -81,9 +81,8 @@ class Outcome(NamedTuple):
 
     facts: Any
     digests: dict[str, str]  # of its outputs' content, if it has facts
-    spent: dict[
-        str, tuple[str, float]
-    ]  # the stage and CPU seconds of this step and those it builds on, by key
+    # The stage and the CPU seconds of this step and of those that it builds on, by their keys.
+    spent: dict[str, tuple[str, float]]
 
 
 @dataclass(frozen=True)

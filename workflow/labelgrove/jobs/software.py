@@ -90,9 +90,9 @@ def loaded_code(since: float) -> set[Loaded]:
             found |= {
                 Loaded(package, None, installed_version(package)) for package in installed_packages()[top]
             }
-        elif (_is_installed(file) or not file.startswith(sysconfig.get_path("stdlib"))) and Path(
-            file
-        ).is_file():
+            continue
+        in_python = file.startswith(sysconfig.get_path("stdlib")) and not _is_installed(file)
+        if not in_python and Path(file).is_file():
             if since < Path(file).stat().st_ctime:
                 raise LabelgroveError(f"{file} changed during the run. Run again.")
             found.add(Loaded(name, file, file_sha256(file)))

@@ -23,6 +23,7 @@ FLAT_WORK = 1e10  # labels x non-zero features, past which binary relevance give
 KERNEL_WORK = 2e10  # rows x landmarks^2
 NEIGHBOUR_WORK = 2e6  # multiplications to compare one row with all others
 WORTH_KEEPING = 0.85  # of the best candidate's score
+SEED_ORDER = (0, -1, 1, -2, 2, 3)  # a tree that many steps from the middle C has its place here as its seed
 
 
 class Option(NamedTuple):
@@ -65,7 +66,7 @@ class AutoMethod(Method):
             C = C_VALUES[place]
             if flat:
                 return Option(f"br (C={C:g})", BinaryRelevanceMethod(C=C), scaling)
-            name, tree = self._tree(C, (0, -1, 1, -2, 2, 3).index(place - middle))
+            name, tree = self._tree(C, SEED_ORDER.index(place - middle))
             return Option(name, tree, scaling)
 
         # The first round finds the scaling, and the direction in which C should go.
@@ -75,12 +76,14 @@ class AutoMethod(Method):
 
         # The second goes on along C, and tries the other kinds of model on that scaling.
         place, scaling = C_VALUES.index(best.method.C), best.scaling
-        steps_in_C = {middle: [-1, 1] * (scaling != likeliest), middle - 1: [-1], middle + 1: [1, 2]}[place]
+        around = [] if scaling == likeliest else [-1, 1]  # on the likeliest, both sides have been tried
+        steps_in_C = {middle: around, middle - 1: [-1], middle + 1: [1, 2]}[place]
         further = [linear(place + step, scaling) for step in steps_in_C]
         C = max(best.method.C, 0.3)
         kinds = [*self._other_kinds(size, search.views, flat, C), *self._on_vectors(size, flat, C)]
-        readers = [("label texts", members.Mentions()), ("label vectors", members.LabelVectors())]
-        readers = readers[: bool(size.described) * (1 + bool(size.dimensions))]
+        readers: list[tuple[str, Method]] = [("label texts", members.Mentions())] if size.described else []
+        if size.described and size.dimensions:
+            readers.append(("label vectors", members.LabelVectors()))
         second = search.round(further + [Option(name, method, scaling) for name, method in kinds + readers])
         tried = iter(second)
         more_linears, of_kinds, of_readers = ([next(tried) for _ in own] for own in (further, kinds, readers))
@@ -203,7 +206,8 @@ class _Search:
 
         # The members that have no checkpoint come first, so that they need not wait for the others'.
         fits = [partial(fit, one.option, reads) for one, reads in zip(chosen, views, strict=True)]
-        *fitted, tuned = steps.each([combine, *fits[::-1]])[::-1]
+        tuned, *fitted = steps.each([combine, *reversed(fits)])
+        fitted.reverse()
         scaling = self.outputs[f"view {chosen[0].option.scaling}"]
         return steps.later(_model, self.auto, scaling, fitted, tuned["combined"], tuned["choices"], size)
 
@@ -213,9 +217,10 @@ def _best(tried: list[Tried]) -> Tried:
 
 
 def _worth_keeping(tried: list[Tried]) -> list[Tried]:
-    """The best of each view stays however weak it is.
+    """Those within WORTH_KEEPING of the best, and the best of each view however weak it is.
 
-    That on the vectors errs so differently that it helps. That on the features shows what an encoder gains.
+    The one on the vectors makes such different errors that it helps. The one on the features is the baseline
+    that shows what an encoder gains.
     """
     best = _best(tried).score
     by_view = {one.option.method.view: one for one in sorted(tried, key=lambda one: one.score)}

@@ -8,6 +8,7 @@ from labelgrove.methods.auto import AutoMethod
 from labelgrove.methods.method import Method
 from labelgrove.methods.outside import OutsideMethod
 from labelgrove.methods.validation import unknown
+from labelgrove.train.outside_classes import is_import_path
 
 METHODS: dict[str, type[Method]] = {
     method.kind: method
@@ -26,6 +27,6 @@ def find_method(kind: Any) -> tuple[type[Method], dict[str, Any]]:
     """The class for a `method:` of the config, and the parameters that this name implies."""
     if isinstance(kind, str) and kind in METHODS:
         return METHODS[kind], {}
-    if isinstance(kind, str) and ("." in kind or ":" in kind):
+    if is_import_path(kind):
         return OutsideMethod, {"method": kind}
     raise ConfigError(unknown("method", kind, [*METHODS, "a class's import path"]))

@@ -135,6 +135,11 @@ def owners(pointers: np.ndarray) -> np.ndarray:
     return np.arange(len(pointers) - 1, dtype=np.int32).repeat(pointers[1:] - pointers[:-1])
 
 
+def entry_codes(X: sp.csr_array) -> np.ndarray:
+    """Each entry's column and float32 value as one number."""
+    return X.indices.astype(np.uint64) << 32 | X.data.astype(np.float32).view(np.uint32)
+
+
 def squared_norms(X: sp.csr_array) -> np.ndarray:
     """The squared length of each row."""
     return sp.csr_array((np.square(X.data, dtype=np.float64), X.indices, X.indptr), X.shape).sum(axis=1)

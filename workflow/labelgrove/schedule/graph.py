@@ -71,9 +71,9 @@ class Graph:
         """
         if self.mode == "draw" or (self.on_cluster and job.key in self.pending):
             return job.inputs
-        return [parent.output for parent in self._parents(job) if parent.key in self.pending] * (
-            job.key in self.pending
-        )
+        if job.key not in self.pending:
+            return []
+        return [parent.output for parent in self._parents(job) if parent.key in self.pending]
 
     def receipt(self, job: Job) -> Receipt | None:
         """None while the job has yet to run."""

@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from labelgrove.errors import ConfigError
+from labelgrove.ingest.keywords import LISTS
 from labelgrove.methods.method import Method
 from labelgrove.methods.registry import find_method
 from labelgrove.methods.tuned import TunedMethod
@@ -68,11 +69,7 @@ def _dataset(entry: Any, number: int) -> DatasetConfig:
     where = _where("data set", entry, number)
     entry = {
         **entry,
-        **{
-            key: [entry[key]]
-            for key in ("text", "categorical", "ignore", "terms")
-            if isinstance(entry.get(key), str)
-        },
+        **{key: [entry[key]] for key in LISTS if isinstance(entry.get(key), str)},
     }
     if "synthetic" in entry:
         entry["synthetic"] = validate(Synthetic, entry["synthetic"] or {}, f"{where}, synthetic")

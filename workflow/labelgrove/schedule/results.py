@@ -54,8 +54,11 @@ class Results:
         # `best` compares its contestants in folds of the training rows, and never on a given test file.
         own = [method for dataset, method, _ in self.reported if tagger and dataset == tagger.dataset]
         self.contestants = [tagger.method] if tagger and tagger.method in own else own
-        contest = [(str(tagger.dataset), method, True) for method in own] if tagger else []
-        self.wanted = list(dict.fromkeys(self.reported + contest * (len(self.contestants) > 1)))
+        self.wanted = list(self.reported)
+        if tagger and len(self.contestants) > 1:
+            self.wanted = list(
+                dict.fromkeys(self.reported + [(str(tagger.dataset), name, True) for name in own])
+            )
         self.tagger_only = False
         self.last_steps: dict[Any, list[Step]] = {}  # of each wanted experiment whose steps are all known
 
@@ -172,12 +175,14 @@ class Results:
             )
             for dataset, method, cv in self.reported
         ]
-        trials += [(str(tagged), chosen, [saved])] if chosen else []
         published = [[*row, self.config.report.source] for row in self.published]
         # What the reader warned of, such as a row that it left out, belongs on the page too.
         read = (experiments.graph.receipt(experiments.data(name).step.job) for name in folded)
         notes = [("note", text) for receipt in read if receipt for text in receipt.warnings]
-        provenance = self.provenance + notes + [("tagger", chosen)] * bool(chosen)
+        provenance = self.provenance + notes
+        if chosen:
+            trials.append((str(tagged), chosen, [saved]))
+            provenance.append(("tagger", chosen))
         cost = Cost(400 + 4 * sum(map(experiments.megabytes, folded)))
         tables = list(self.skipped.items()), published, provenance
         return steps.run(

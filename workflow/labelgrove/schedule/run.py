@@ -125,7 +125,8 @@ class Run:
                 print(console.not_yet_known(self.graph), end="")
             elif self._last and self._is_published():
                 print(console.summary(self.graph, self._last))
-                print(*self.errors, sep="\n", end="\n" * bool(self.errors), file=sys.stderr)
+                for error in self.errors:
+                    print(error, file=sys.stderr)
             else:
                 told = console.failures(self.graph, self.started) or "".join(f"{e}\n" for e in self.errors)
                 told = "Interrupted. Run the same command again to go on.\n" if self._interrupted else told

@@ -1,4 +1,7 @@
-"""The matrices of one split: fitted on its training rows, and only applied to its test rows."""
+"""The matrices of one split: fitted on its training rows, and only applied to its test rows.
+
+The manual of release 0.1.0 imports `FeatureTransformer` from here, so that name must stay.
+"""
 
 import numpy as np
 import scipy.sparse as sp

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.numeric.arrays import join, owners
+from labelgrove.numeric.arrays import entry_codes, join, owners
 
 if TYPE_CHECKING:
     from labelgrove.ingest.dataset import Dataset
@@ -70,12 +70,7 @@ def _log_probability(rows: sp.csr_array, X: sp.csr_array) -> np.ndarray:
         """One sighting is not counted, since it may be the row's own."""
         return np.log(np.maximum((count - 1) / (sample.shape[0] - 1), 1 / n_rows))
 
-    seen, wanted = np.sort(_entries(sample)), _entries(rows)
+    seen, wanted = np.sort(entry_codes(sample)), entry_codes(rows)
     of_value = log_share(np.searchsorted(seen, wanted, "right") - np.searchsorted(seen, wanted))
     of_zero = log_share(sample.shape[0] - np.bincount(sample.indices, minlength=X.shape[1]))
     return of_zero.sum() + np.bincount(owners(rows.indptr), of_value - of_zero[rows.indices], rows.shape[0])
-
-
-def _entries(X: sp.csr_array) -> np.ndarray:
-    """Each entry's column and value as one number."""
-    return X.indices.astype(np.uint64) << 32 | X.data.astype(np.float32).view(np.uint32)

@@ -62,7 +62,10 @@ def score(method: Any, held_out: HeldOut) -> float:
 
 
 def score_apart(method: Any, held_out: HeldOut) -> float:
-    """A threshold for each label flatters the rows that set it, so each fifth gets those of the others."""
+    """As `score`, but each fifth of the rows gets per-label thresholds that were tuned on the other four.
+
+    Such thresholds would flatter the rows that set them.
+    """
     import numpy as np
 
     from labelgrove.combine.model import passes

@@ -72,7 +72,7 @@ def dump(value: Any, file: Path | io.BytesIO, compress: bool = False) -> None:
         if isinstance(item, np.generic):
             return item.item()
         if isinstance(item, list | tuple):
-            return [encode(part) for part in item]
+            return [part if type(part) is str else encode(part) for part in item]  # vocabularies are long
         if isinstance(item, dict):
             return {"dict": encode(list(item.items()))}
         if isinstance(item, sp.csr_array):
@@ -109,7 +109,7 @@ def load(path: Path | str, trusted: Sequence[str] | None = ()) -> Any:
 
     def decode(item: Any) -> Any:
         if isinstance(item, list):
-            return [part if type(part) is str else decode(part) for part in item]  # vocabularies are long
+            return [part if type(part) is str else decode(part) for part in item]
         if not isinstance(item, dict):
             return item
         ((kind, content),) = item.items()

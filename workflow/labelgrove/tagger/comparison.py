@@ -90,6 +90,7 @@ def _measure(Y: sp.csr_array, predicted: sp.csr_array, ranks: sp.csr_array) -> M
     for k in (1, 3, 5):
         hits = np.bincount(owners(true_ranks.indptr), true_ranks.data <= k, Y.shape[0])
         by_row[f"precision_at_{k}"] = hits / k
+    shares = np.array([*by_row.values()], float)
 
     def measure(weights: np.ndarray) -> dict[str, float]:
         counts = (by_label @ weights).reshape(3, -1)
@@ -99,6 +100,6 @@ def _measure(Y: sp.csr_array, predicted: sp.csr_array, ranks: sp.csr_array) -> M
             "macro_f1": f1(*counts)[:-1].mean(),
             "micro_precision": hits / max(tags, 1),
             "micro_recall": hits / max(true, 1),
-        } | {name: (values * weights).mean() for name, values in by_row.items()}
+        } | dict(zip(by_row, np.einsum("mr,r", shares, weights) / len(weights), strict=True))
 
     return measure

@@ -1,5 +1,6 @@
 """The pieces of a raw row that a model can go by: its words, its categories and its numbers."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -76,9 +77,16 @@ def _without_words(features: Features) -> Iterator[Removals]:
         words = parts.select(pl.all().list.eval(folded))
         filled = 0.0
         for row, (own_parts, own_words) in enumerate(zip(parts.iter_rows(), words.iter_rows(), strict=True)):
-            cells = [list(zip(*cell, strict=True)) for cell in zip(own_parts, own_words, strict=True)]
-            for word in dict.fromkeys(word for cell in own_words for word in cell if word):
-                texts = ["".join([" " if its == word else part for part, its in cell]) for cell in cells]
+            places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+            for column, cell in enumerate(own_words):
+                for place, word in enumerate(cell):
+                    if word:
+                        places[word].append((column, place))
+            for word, own in places.items():
+                cells = list(map(list, own_parts))
+                for column, place in own:
+                    cells[column][place] = " "
+                texts = list(map("".join, cells))
                 filled += 1 / _ROWS_AT_ONCE + sum(map(len, texts)) / _CHARACTERS_AT_ONCE
                 yield int(filled), row, word, texts
 

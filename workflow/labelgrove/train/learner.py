@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from labelgrove.errors import ConfigError
-from labelgrove.train.outside_classes import build, seeded
+from labelgrove.train.outside_classes import build, is_import_path, seeded
 
 BUILT_IN = ("svm", "logistic", "naive_bayes")
 
@@ -38,7 +38,7 @@ class Learner:
         """An unfitted scikit-learn estimator, seeded unless it has a seed of its own."""
         from sklearn.base import clone
 
-        is_path = isinstance(self.kind, str) and ("." in self.kind or ":" in self.kind)
+        is_path = is_import_path(self.kind)
         if isinstance(self.kind, str) and not is_path:
             choices = f"{', '.join(BUILT_IN)} or a class such as sklearn.tree.DecisionTreeClassifier"
             raise ConfigError(f"Unknown learner {self.kind!r}. Use {choices}.")

@@ -9,6 +9,10 @@ from labelgrove.errors import ConfigError
 from labelgrove.numeric import clock
 
 
+def is_import_path(name: Any) -> bool:
+    return isinstance(name, str) and ("." in name or ":" in name)
+
+
 def build(path: str, params: Mapping[str, Any] | None, seed: int) -> Any:
     """An unfitted estimator, seeded unless it has a seed of its own.
 
