@@ -1,5 +1,6 @@
 """A unit's result is the same bits whatever it is trained with."""
 
+from dataclasses import asdict
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from labelgrove.combine.scores import every_pair
 from labelgrove.membership.joins import LabelTable
 from labelgrove.numeric.arrays import as_features, as_labels
 from labelgrove.split.rows import Rows
+from labelgrove.train import units
 from labelgrove.train.units import Units, train_units
 
 
@@ -38,6 +40,23 @@ def test_units_trained_in_batches_equal_those_trained_together(method, learner):
         assert np.array_equal(joined.margins(X, *pairs), whole.margins(X, *pairs))
         for name in "n_rows", "output_ptr", "class_ptr", "class_slots":
             assert np.array_equal(getattr(joined, name), getattr(whole, name))
+
+
+@pytest.mark.parametrize("learner", ["svm", "logistic"])
+@pytest.mark.parametrize("method", [lg.FastRAkEL(beta=0.3), lg.HOMER(k=4, threshold=0.5)], ids=repr)
+@pytest.mark.parametrize(("density", "scale"), [(0.2, 1), (1, 1), (1, 3000)], ids=["sparse", "dense", "hard"])
+def test_small_units_get_the_same_weights_in_a_run_as_one_by_one(
+    monkeypatch, method, learner, density, scale
+):
+    X, Y = sample(150, n_labels=30, density=density)
+    X, Y[:, 5:12], Y[:, 12] = X * np.geomspace(1, scale, X.shape[1]), 0, 1
+    runs, fit_small = [], units.fit_small
+    monkeypatch.setattr(units, "fit_small", lambda *given: runs.append(1) or fit_small(*given))
+    quick = method.set_params(learner=learner).fit(X, Y).model_.scorer.units
+    monkeypatch.setattr(units, "are_small", lambda *_: False)
+    plain = method.fit(X, Y).model_.scorer.units
+    assert runs
+    np.testing.assert_equal(asdict(quick), asdict(plain))
 
 
 @pytest.mark.parametrize("learner", ["svm", "logistic"])

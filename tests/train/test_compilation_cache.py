@@ -51,6 +51,16 @@ def test_a_compiled_function_is_cached_in_the_chosen_folder(script, tmp_path):
     assert list((tmp_path / "cache").rglob("*double*.nbc"))
 
 
+def test_an_edit_to_an_imported_compiled_function_reaches_its_callers(script, tmp_path):
+    header = "from labelgrove.numeric.compilation import compiled\n"
+    script.write_text(
+        f"{header}from inner import factor\n@compiled\ndef f(): return 21 * factor()\nprint(f())"
+    )
+    for factor in 2, 30:
+        (tmp_path / "inner.py").write_text(f"{header}@compiled\ndef factor(): return {factor}")
+        assert run(script, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == [str(21 * factor)]
+
+
 def test_a_compiled_function_runs_where_no_cache_can_be_written(script):
     script.write_text(ONE_FUNCTION)
     # Not even root can make a folder inside a file.

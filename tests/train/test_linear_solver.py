@@ -54,6 +54,7 @@ def problem(kind):
     X, Y = sample(150, 12, 4, density=1, noise=0 if kind == "separable" else 0.5, shares=(0.8, 0.02))
     changed = {
         "unscaled": (X + 3) * np.geomspace(1e-2, 1e3, 12),
+        "far from zero": X + 900,
         "huge": X * 1e6,
         "tiny": X * 1e-6,
         "one huge offset": X + 1e6 * np.eye(12)[0],
@@ -62,7 +63,7 @@ def problem(kind):
     return changed.get(kind, X), Y
 
 
-KINDS = ["tf-idf", "counts", "wide", "standard", "separable", "unscaled"]
+KINDS = ["tf-idf", "counts", "wide", "standard", "separable", "unscaled", "far from zero"]
 
 
 @both_losses

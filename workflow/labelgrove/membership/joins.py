@@ -3,6 +3,7 @@
 The joins are natural ones, so the same text serves one plan here and every trial at once in results.duckdb.
 """
 
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.numeric.arrays import from_pairs, owners
+from labelgrove.numeric.threads import map_threads
 from labelgrove.plan.plan import Plan
 from labelgrove.storage.sql import Table, connect, label_table, read_sql
 
 
 class LabelTable(NamedTuple):
-    """The table (instance, label), as NumPy columns or as a Parquet file."""
+    """The table (instance, label), as NumPy columns that are sorted by instance, or as a Parquet file."""
 
     table: Table | Path
     n_rows: int
@@ -27,8 +29,19 @@ class LabelTable(NamedTuple):
 
 def join(name: str, plan: Plan, labels: LabelTable, threads: int = 1) -> Table:
     """Run member_examples.sql, meta_examples.sql or z_matrix.sql."""
-    with connect({"unit_labels": plan.table(), "training_labels": labels.table}, threads) as connection:
-        return connection.execute(read_sql("labelgrove.membership", name)).fetchnumpy()
+    unit_labels, table = plan.table(), labels.table
+
+    def run(training_labels: Table | Path, threads: int = 1) -> Table:
+        with connect({"unit_labels": unit_labels, "training_labels": training_labels}, threads) as connection:
+            return connection.execute(read_sql("labelgrove.membership", name)).fetchnumpy()
+
+    if isinstance(table, Path) or threads == 1:
+        return run(table, threads)
+    # DuckDB gives a table in memory one thread unless it is huge, so each thread joins some of the instances.
+    cuts = np.searchsorted(table["instance"], np.linspace(0, labels.n_rows, threads + 1))
+    pieces = [{key: column[start:stop] for key, column in table.items()} for start, stop in pairwise(cuts)]
+    parts = map_threads(run, pieces, threads)
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
 def slot_rows(name: str, plan: Plan, labels: LabelTable, threads: int = 1) -> sp.csr_array:

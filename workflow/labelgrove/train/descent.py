@@ -18,7 +18,7 @@ import numpy as np
 
 from labelgrove.numeric.compilation import compiled
 from labelgrove.numeric.lanes import copysign, fma, load, nonzero, store, where_above, zeros
-from labelgrove.numeric.shuffling import shuffle
+from labelgrove.numeric.loops import shuffle
 from labelgrove.train.design import Design
 
 TOLERANCE, ROUGH_TOLERANCE = 0.009, 0.05
@@ -34,17 +34,17 @@ def descend(
 
     Problem i has the positive rows positives[ptr[i]:ptr[i + 1]].
     """
-    width = NARROW if len(ptr) <= NARROW + 1 else WIDE
-    dual, weights, centre = _start(design.position, design.slack, design.level, ptr, positives, width)
-    unsolved = _descend(*design[:5], dual, weights, centre, len(ptr) - 1, C, logistic, rough, (0,) * width)
-    return weights, [lane for lane in range(unsolved.bit_length()) if unsolved >> lane & 1]
+    width = (0,) * (NARROW if len(ptr) <= NARROW + 1 else WIDE)
+    lanes = start_lanes(design.position, design.slack, design.level, ptr, positives, len(width))
+    unsolved = run_epochs(*design[:5], *lanes, C, logistic, rough, width)
+    return lanes[1], [lane for lane in range(unsolved.bit_length()) if unsolved >> lane & 1]
 
 
 @compiled
-def _start(
+def start_lanes(
     position: np.ndarray, slack: np.ndarray, level: float, ptr: np.ndarray, positives: np.ndarray, width: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Give each lane its problem: the first dual variables, weights and centre."""
+) -> tuple[np.ndarray, ...]:
+    """Give each lane its problem: the first dual variables, weights and centre, and 1 if it is in use."""
     n_rows, n_columns = len(position), len(slack)
     # The arrays start on a 64-byte boundary, so that reading a row touches the fewest cache lines.
     size = (n_rows + 2 * n_columns) * width
@@ -52,14 +52,19 @@ def _start(
     first = -np.int64(memory.ctypes.data) % 64 // 4
     table = memory[first : first + size].reshape(-1, width)
     weights, centre, dual = table[:n_columns], table[n_columns : 2 * n_columns], table[2 * n_columns :]
+    in_use = np.zeros((1, width), np.float32)
     for lane in range(len(ptr) - 1):
+        n_positives = ptr[lane + 1] - ptr[lane]
+        if not 0 < n_positives < n_rows:
+            continue
+        in_use[0, lane] = 1
         # A dual variable is never negative, so its sign bit can hold the target: set for a positive row.
         for row in positives[ptr[lane] : ptr[lane + 1]]:
             dual[position[row], lane] = -0.0
         # The bias starts near the mean of the targets, since for a rare label that is where it ends.
-        centre[-1, lane] = 0.9 * (2 * (ptr[lane + 1] - ptr[lane]) / n_rows - 1) / level
+        centre[-1, lane] = 0.9 * (2 * n_positives - n_rows) / n_rows / level
         weights[-1, lane] = centre[-1, lane] * (1 - slack[-1])
-    return dual, weights, centre
+    return dual, weights, centre, in_use
 
 
 @compiled
@@ -101,7 +106,7 @@ def _row_terms(margin: Any, alpha: Any, C: float, logistic: bool) -> tuple[Any, 
 
 
 @compiled
-def _descend(
+def run_epochs(
     ptr: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
@@ -110,15 +115,14 @@ def _descend(
     dual: np.ndarray,
     weights: np.ndarray,
     centre: np.ndarray,
-    n_problems: int,
+    in_use: np.ndarray,
     C: float,
     logistic: bool,
     rough: bool,
     width: tuple[int, ...],
 ) -> int:
     """Improve `weights` in place. The result has a bit set for each lane that is not proved solved."""
-    zero, in_use = zeros(width), np.zeros((1, len(width)), np.float32)
-    in_use[0, :n_problems] = 1
+    zero = zeros(width)
     n_rows, runs, state = len(row_norms), np.arange((len(row_norms) + _RUN - 1) // _RUN), 1
     curvature = np.float32(C / 4 if logistic else 2 * C)
     tolerance = ROUGH_TOLERANCE if rough else TOLERANCE

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from labelgrove.numeric.arrays import unpack
 from labelgrove.numeric.compilation import compiled
-from labelgrove.numeric.shuffling import shuffle
+from labelgrove.numeric.loops import counted, counters, shuffle
 
 _LARGEST_REFLECTED = 1000  # mixed with larger features, the constant would be lost in float32
 
@@ -35,16 +35,16 @@ class Design(NamedTuple):
 
     @classmethod
     def of(cls, X: sp.csr_array, rows: np.ndarray, C: float) -> "Design":
-        return cls(*_design(*unpack(X), X.shape[1], rows, C))
+        return cls(*make_design(*unpack(X), X.shape[1], rows, C))
 
     def unreflect(self, weights: np.ndarray) -> None:
         """Change the solver's weights, which are columns x problems, into those for X and the constant."""
         if len(self.mirror):
-            _reflect(weights.T, self.mirror)
+            reflect(weights.T, self.mirror)
 
 
 @compiled
-def _design(
+def make_design(
     x_ptr: np.ndarray,
     x_columns: np.ndarray,
     x_values: np.ndarray,
@@ -52,18 +52,13 @@ def _design(
     rows: np.ndarray,
     C: float,
 ) -> tuple:
-    number = np.zeros(n_features, np.uint32)  # it holds each feature's count, and later its column
-    n_rows, n_values = len(rows), len(rows)
+    n_rows, n_values, counts = len(rows), len(rows), counters(n_features)
     for row in rows:
         n_values += x_ptr[row + 1] - x_ptr[row]
         for p in range(x_ptr[row], x_ptr[row + 1]):
-            number[x_columns[p]] += 1
-    features, typical = np.empty(min(n_features, n_values), np.int32), np.empty(min(n_features, n_values))
-    last = 0
-    for feature in range(n_features):
-        if number[feature]:
-            features[last], typical[last], number[feature] = feature, number[feature], last
-            last += 1
+            counts[x_columns[p]] += 1
+    features, number = counted(counts, n_values)
+    last, typical = len(features), np.empty(len(features))
 
     # Copy the rows in a fixed random order. Dense ones get an entry for every column.
     order, position = np.arange(n_rows), np.empty(n_rows, np.int32)
@@ -82,7 +77,7 @@ def _design(
             squares[column], mean[column] = squares[column] + np.float64(value) ** 2, mean[column] + value
         columns[start + length], values[start + length], ptr[i + 1] = last, 1, start + length + np.uint64(1)
     for j in range(last):
-        typical[j], mean[j] = np.sqrt(squares[j] / typical[j]), mean[j] / n_rows
+        typical[j], mean[j] = np.sqrt(squares[j] / counts[features[j]]), mean[j] / n_rows
     squares[last], mean[last], level = n_rows, 1, 1.0
 
     reflected = dense
@@ -94,7 +89,7 @@ def _design(
     mirror = np.zeros(last + 1 if reflected else 0)
     if reflected:
         level, table = -_aim(mean, mirror), values.reshape(n_rows, last + 1)
-        _reflect(table, mirror)
+        reflect(table, mirror)
         squares[:] = 0
         for i in range(n_rows):
             for j in range(last + 1):
@@ -115,7 +110,7 @@ def _design(
             norm += value * value
         row_norms[i] = norm
     solver = ptr, columns, values, row_norms, slack, position, level * scale[last], mirror
-    return (*solver, features[:last], typical[:last], mean[:last])
+    return (*solver, features, typical, mean[:last])
 
 
 @compiled
@@ -131,7 +126,7 @@ def _aim(mean: np.ndarray, mirror: np.ndarray) -> float:
 
 
 @compiled
-def _reflect(vectors: np.ndarray, mirror: np.ndarray) -> None:
+def reflect(vectors: np.ndarray, mirror: np.ndarray) -> None:
     """Each row of `vectors` changes in place. The sums are in float64, since large terms may cancel."""
     for vector in vectors:
         along = 0.0

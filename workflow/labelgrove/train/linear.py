@@ -28,7 +28,7 @@ def fit_linear(
     problems, chosen, signs = _distinct(units)
 
     def solve(block: list[bytes]) -> Vectors:
-        positives = np.frombuffer(b"".join(block), np.int32)
+        positives = np.frombuffer(bytearray().join(block), np.int32)
         ptr = np.array([0, *accumulate(len(problem) // 4 for problem in block)])
         weights, unsolved = descend(design, ptr, positives, C, logistic, rough)
         for lane in unsolved:
@@ -36,7 +36,7 @@ def fit_linear(
 
             weights[:, lane] = newton(design, positives[ptr[lane] : ptr[lane + 1]], C, logistic)
         design.unreflect(weights)
-        return Vectors.trimmed(weights, len(block), design, float(prune), C)
+        return Vectors.trimmed(weights, len(block), design, prune, C)
 
     vectors = Vectors.join(map_threads(solve, _blocks(problems), threads))
 

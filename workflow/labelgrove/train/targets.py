@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.numeric.compilation import compiled
+from labelgrove.numeric.loops import counted, counters
 from labelgrove.plan.plan import Plan
 from labelgrove.train.limits import MAX_CLASSES, check_classes
 
@@ -54,33 +55,29 @@ class Targets:
         return replace(self, slot_ptr=slots - slots[0], slot_rows=rows, all_rows=self.all_rows[start:stop])
 
     def problems(self, unit: int) -> Problems:
-        ptr = self.slot_rows.indptr[self.slot_ptr[unit] : self.slot_ptr[unit + 1] + 1].astype(np.int64)
-        positives = self.slot_rows.indices[ptr[0] : ptr[-1]]
-        ptr -= ptr[0]
-        if self.all_rows[unit]:
-            rows = np.arange(self.slot_rows.shape[1], dtype=np.int32)
-        else:
-            rows, positives = _renumber(positives, self.slot_rows.shape[1])
-        if not self.powerset:
-            return Problems(rows, ptr, positives, np.zeros(1, np.int64), np.empty(0, np.int32))
-        return Problems(rows, *_powerset(ptr, positives, len(rows)))
+        own, rows = self.slot_rows.indptr[self.slot_ptr[unit] : self.slot_ptr[unit + 1] + 1], self.slot_rows
+        return Problems(*find_problems(own, rows.indices, rows.shape[1], self.all_rows[unit], self.powerset))
 
 
 @compiled
-def _renumber(items: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """np.unique(items, return_inverse=True), without sorting."""
-    position = np.zeros(limit, np.int32)
-    for item in items:
-        position[item] = 1
-    distinct, count = np.empty(len(items), np.int32), 0
-    for item in range(limit):
-        if position[item]:
-            distinct[count], position[item] = item, count
-            count += 1
-    inverse = np.empty(len(items), np.int32)
-    for i in range(len(items)):
-        inverse[i] = position[items[i]]
-    return distinct[:count], inverse
+def find_problems(
+    own_ptr: np.ndarray, slot_rows: np.ndarray, n_rows: int, on_all_rows: bool, powerset: bool
+) -> tuple[np.ndarray, ...]:
+    """The fields of `Problems`, for a unit whose slot s has the rows slot_rows[own_ptr[s]:own_ptr[s + 1]]."""
+    ptr, given = np.empty(len(own_ptr), np.int64), slot_rows[own_ptr[0] : own_ptr[-1]]
+    for slot in range(len(ptr)):
+        ptr[slot] = own_ptr[slot] - own_ptr[0]
+    counts, positives = counters(n_rows), np.empty(len(given), np.int32)
+    for row in range(n_rows if on_all_rows else 0):
+        counts[row] = 1
+    for row in given:
+        counts[row] = 1
+    rows, place = counted(counts, n_rows if on_all_rows else len(given))
+    for i, row in enumerate(given):
+        positives[i] = place[row]
+    if not powerset:
+        return rows, ptr, positives, np.zeros(1, np.int64), np.empty(0, np.int32)
+    return (rows, *_powerset(ptr, positives, len(rows)))
 
 
 @compiled

@@ -1,5 +1,6 @@
 """Train a batch of units. A unit's result depends on its own rows and targets alone."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from labelgrove.numeric.arrays import join_pointers, pointers
+from labelgrove.numeric.arrays import join_pointers
 from labelgrove.numeric.bounds import cuts, each_below, require
 from labelgrove.numeric.threads import map_threads, serial_blas
 from labelgrove.train.bayes import NaiveBayes
@@ -16,11 +17,13 @@ from labelgrove.train.foreign import Estimators
 from labelgrove.train.learner import Learner
 from labelgrove.train.limits import PRUNE_FROM, check_classes
 from labelgrove.train.linear import fit_linear
+from labelgrove.train.small_units import are_small, fit_small
 from labelgrove.train.targets import Problems, Targets
 from labelgrove.train.weights import Weights
 
 PRUNE = 0.008
 SVM_SHARPNESS = 4.0
+_LONGEST_RUN = 128  # of units that a thread takes at once
 
 
 @dataclass(frozen=True)
@@ -68,35 +71,42 @@ class Units:
 
 
 def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: int = 1) -> Units:
-    fit = _fitter(X, learner, targets)
+    fit, sharpness = _fitter(X, learner, targets), SVM_SHARPNESS if learner.kind == "svm" else 1.0
 
-    def train(numbers: Sequence[int]) -> list[tuple[Any, ...]]:
+    def together(numbers: range) -> list[Units]:
         units = [targets.problems(unit) for unit in numbers]
         check_classes(max(len(unit.ptr) - 1 for unit in units))
         return [
-            (model, len(unit.rows), len(unit.ptr) - 1, unit.class_ptr, unit.class_slots)
+            Units(
+                model,
+                sharpness,
+                targets.powerset,
+                np.array([len(unit.rows)]),
+                np.array([0, len(unit.ptr) - 1]),
+                *unit[3:],
+            )
             for unit, model in zip(units, fit(units, threads), strict=True)
         ]
+
+    def train(numbers: range) -> list[Units]:
+        if targets.all_rows[numbers.start]:
+            return together(numbers)
+        parts = []
+        if learner.kind in ("svm", "logistic") and are_small(targets, numbers):
+            weights, *layout = fit_small(X, targets, numbers, *_linear_settings(X, learner, targets))
+            parts.append(Units(weights, sharpness, targets.powerset, *layout))
+            numbers = numbers[len(parts[0].n_rows) :]
+        return parts + map_threads(lambda unit: together(range(unit, unit + 1))[0], numbers, threads)
 
     # Units that learn from all rows come first, and share one pass over them. The others share nothing.
     shared = int(targets.all_rows.sum())
     # A powerset's classes list every row, so only a limited number of them are held in memory at once.
     step = max(1, 2**26 // X.shape[0]) if targets.powerset else max(shared, 1)
-    starts = [*range(0, shared, step), *range(shared, targets.n_units)]
+    run = min(_LONGEST_RUN, math.ceil(targets.n_units / (8 * threads)))
+    starts = [*range(0, shared, step), *range(shared, targets.n_units, run), targets.n_units]
     with serial_blas():
-        done = map_threads(train, [range(*group) for group in pairwise([*starts, targets.n_units])], threads)
-    models, n_rows, n_outputs, class_ptr, class_slots = zip(
-        *(unit for trained in done for unit in trained), strict=True
-    )
-    return Units(
-        models[0].join(models),
-        SVM_SHARPNESS if learner.kind == "svm" else 1.0,
-        targets.powerset,
-        np.array(n_rows),
-        pointers(n_outputs),
-        join_pointers(class_ptr),
-        np.concatenate(class_slots),
-    )
+        done = map_threads(train, [range(*group) for group in pairwise(starts)], threads)
+    return Units.join([part for parts in done for part in parts])
 
 
 def _fitter(
@@ -111,9 +121,12 @@ def _fitter(
     if learner.kind == "naive_bayes":
         bayes = NaiveBayes(X)
         return lambda units, threads: map_threads(lambda unit: bayes.fit(unit, powerset), units, threads)
-    # A large model is pruned by default, which moves its weights so far that a rough solution will do.
+    settings = _linear_settings(X, learner, targets)
+    return lambda units, threads: fit_linear(X, units, *settings, threads)
+
+
+def _linear_settings(X: sp.csr_array, learner: Learner, targets: Targets) -> tuple[float, bool, float, bool]:
+    """C, whether the loss is logistic, how far to prune, and whether a rough solution will do."""
+    # A large model is pruned by default, which moves its weights so far that it need not be solved exactly.
     rough = learner.prune is None and X.shape[1] * targets.model_size > PRUNE_FROM
-    prune = PRUNE if rough else learner.prune or 0.0
-    return lambda units, threads: fit_linear(
-        X, units, float(learner.C), learner.kind == "logistic", prune, rough, threads
-    )
+    return float(learner.C), learner.kind == "logistic", PRUNE if rough else float(learner.prune or 0), rough

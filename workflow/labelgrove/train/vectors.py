@@ -31,7 +31,7 @@ class Vectors(NamedTuple):
         are rounded, and then compress to a third. The bias makes up for what the mean margin loses.
         """
         stiffness, width = C * len(design.values), (0,) * weights.shape[1]
-        return cls(*_trim(weights, count, design.typical, design.mean, prune, stiffness, width))
+        return cls(*trim(weights, count, design.typical, design.mean, prune, stiffness, width))
 
     @classmethod
     def join(cls, parts: Sequence["Vectors"]) -> "Vectors":
@@ -42,7 +42,7 @@ class Vectors(NamedTuple):
 
 
 @compiled
-def _trim(
+def trim(
     weights: np.ndarray,
     count: int,
     typical: np.ndarray,

@@ -38,7 +38,7 @@ class Weights:
         cls, vectors: Vectors, features: np.ndarray, chosen: np.ndarray, signs: np.ndarray
     ) -> "Weights":
         """Output o is signs[o] times vector chosen[o]; where that is -1, it always says no."""
-        return cls(*_interleave(*vectors, features, chosen, signs))
+        return cls(*interleave(*vectors, features, chosen, signs))
 
     @classmethod
     def join(cls, parts: Sequence["Weights"]) -> "Weights":
@@ -78,7 +78,7 @@ def with_squares(X: sp.csr_array) -> sp.csr_array:
 
 
 @compiled
-def _interleave(
+def interleave(
     ptr: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,

@@ -8,6 +8,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from labelgrove.combine.model import Candidate, Choices, by_chunk
+from labelgrove.combine.scores import Scores
 from labelgrove.combine.voting import Ensemble
 from labelgrove.tune.objective import Counts, middle_of_best
 
@@ -30,23 +31,22 @@ def estimate_beta(folds: Folds, metric: str, threshold: float, threads: int) -> 
 
     That favours a low beta, so the highest beta that comes within 1% of the best score is taken.
     """
-    # The lowest betas select so many members that they are tried only if the scores rise towards them.
+    # The lowest betas select so many members that they are tried only if the choice falls next to them.
     for betas in BETAS[2:], BETAS:
-        if (scores := _scores(folds, betas, metric, threshold, threads))[0] < scores.max():
+        scores = _scores(folds, betas, metric, threshold, threads)
+        if chosen := np.flatnonzero(scores >= 0.99 * scores.max())[-1]:
             break
-    return betas[np.flatnonzero(scores >= 0.99 * scores.max())[-1]]
+    return betas[chosen]
 
 
 def _scores(folds: Folds, betas: Sequence[float], metric: str, threshold: float, threads: int) -> np.ndarray:
-    def outcomes(voting: Ensemble, Y: sp.csr_array, chunk: sp.csr_array, rows: slice) -> list[Counts]:
-        truth = Y[rows]
-        return [
-            Counts.of(found.rows, found.columns, truth) for found in voting.above_for(chunk, threshold, betas)
-        ]
+    def predictions(voting: Ensemble, chunk: sp.csr_array, rows: slice) -> list[Scores]:
+        found = voting.above_for(chunk, threshold, betas)
+        return [one._replace(rows=one.rows + (rows.start or 0)) for one in found]
 
-    pieces = [
-        piece
-        for voting, X, Y in folds
-        for piece in by_chunk(voting, partial(outcomes, voting, Y), X, threads)
-    ]
-    return np.array([reduce(operator.add, counts).score(metric) for counts in zip(*pieces, strict=True)])
+    def outcomes(voting: Ensemble, X: sp.csr_array, Y: sp.csr_array) -> list[Counts]:
+        chunks = by_chunk(voting, partial(predictions, voting), X, threads)
+        return [Counts.of(*Scores.join(parts)[:2], Y) for parts in zip(*chunks, strict=True)]
+
+    by_beta = zip(*(outcomes(*fold) for fold in folds), strict=True)
+    return np.array([reduce(operator.add, counts).score(metric) for counts in by_beta])
