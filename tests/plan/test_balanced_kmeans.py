@@ -71,3 +71,10 @@ def test_tied_points_still_give_balanced_clusters_with_none_empty(points, k):
 def test_impossible_settings_are_refused(options):
     with pytest.raises(lg.ConfigError):
         lg.balanced_kmeans(np.eye(5), **options)
+
+
+def test_the_clusters_do_not_depend_on_pieces_or_threads(monkeypatch):
+    points = np.random.default_rng(0).poisson(0.1, (300, 80))
+    whole = lg.balanced_kmeans(points, 20)
+    monkeypatch.setattr("labelgrove.plan.kmeans._POINTS_AT_ONCE", 37)
+    assert np.array_equal(lg.balanced_kmeans(points, 20, threads=3), whole)

@@ -51,11 +51,14 @@ def test_small_units_get_the_same_weights_in_a_run_as_one_by_one(
     X, Y = sample(150, n_labels=30, density=density)
     X, Y[:, 5:12], Y[:, 12] = X * np.geomspace(1, scale, X.shape[1]), 0, 1
     runs, fit_small = [], units.fit_small
-    monkeypatch.setattr(units, "fit_small", lambda *given: runs.append(1) or fit_small(*given))
+    monkeypatch.setattr(
+        units, "fit_small", lambda *given: runs.append((given[2], fit_small(*given))) or runs[-1][1]
+    )
     quick = method.set_params(learner=learner).fit(X, Y).model_.scorer.units
     monkeypatch.setattr(units, "are_small", lambda *_: False)
     plain = method.fit(X, Y).model_.scorer.units
-    assert runs
+    stopped_early = [len(found[1]) < len(asked) for asked, found in runs]
+    assert stopped_early and any(stopped_early) == (scale > 1)
     np.testing.assert_equal(asdict(quick), asdict(plain))
 
 

@@ -35,7 +35,6 @@ def use() -> None:
 def start() -> None:
     """Serve until this process ends. Jobs can connect at once, and are answered when the imports are done."""
     import atexit
-    import shutil
     import subprocess
     import tempfile
 
@@ -43,16 +42,25 @@ def start() -> None:
     if _process:
         return
     folder = tempfile.mkdtemp(prefix="labelgrove-")  # only this user can reach the socket
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     with socket.socket(socket.AF_UNIX) as listener:
         try:
             listener.bind(_address := f"{folder}/jobs")
         except OSError:  # the path is too long for a socket: jobs start on their own
+            os.rmdir(folder)  # noqa: PTH106
             return
         listener.listen(1024)
         command = [sys.executable, "-P", "-m", __name__, str(listener.fileno())]
         _process = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()])
-    atexit.register(_process.kill)  # if it was never used, it may still be importing
+    atexit.register(dismiss)
+
+
+def dismiss() -> None:
+    """End a server that was never used, which may still be importing. One in use ends by itself."""
+    import shutil
+
+    if _address and _process and os.environ.get(ADDRESS) != _address:
+        _process.kill()
+        shutil.rmtree(_address.removesuffix("/jobs"), ignore_errors=True)
 
 
 def _serve(listener: socket.socket) -> None:

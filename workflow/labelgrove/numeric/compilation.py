@@ -1,7 +1,7 @@
 """The `compiled` decorator: Numba compiles a function once, caches it safely, and runs it without the GIL.
 
 Numba notices edits only in a function's own file. So the cache is also filed by `lanes`, and by each file
-from which that file imports a compiled function by name.
+from which that file imports a compiled function by name. Do not use a constant from any other file.
 """
 
 import hashlib

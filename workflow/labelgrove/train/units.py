@@ -90,7 +90,7 @@ def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: in
 
     def train(numbers: range) -> list[Units]:
         if targets.all_rows[numbers.start]:
-            return together(numbers)
+            return [part for start in numbers[::step] for part in together(numbers[start : start + step])]
         parts = []
         if learner.kind in ("svm", "logistic") and are_small(targets, numbers):
             weights, *layout = fit_small(X, targets, numbers, *_linear_settings(X, learner, targets))
@@ -103,7 +103,7 @@ def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: in
     # A powerset's classes list every row, so only a limited number of them are held in memory at once.
     step = max(1, 2**26 // X.shape[0]) if targets.powerset else max(shared, 1)
     run = min(_LONGEST_RUN, math.ceil(targets.n_units / (8 * threads)))
-    starts = [*range(0, shared, step), *range(shared, targets.n_units, run), targets.n_units]
+    starts = sorted({0, *range(shared, targets.n_units, run), targets.n_units})
     with serial_blas():
         done = map_threads(train, [range(*group) for group in pairwise(starts)], threads)
     return Units.join([part for parts in done for part in parts])
