@@ -102,6 +102,14 @@ def test_newton_takes_over_where_descent_gives_up(monkeypatch, learner):
 
 
 @both_losses
+@pytest.mark.parametrize("offset", [2, 5, 50])
+def test_descent_alone_solves_rare_labels_on_dense_rows_far_from_zero(monkeypatch, learner, offset):
+    monkeypatch.setattr(newton, "newton", lambda *_: pytest.fail("descent gave up"))
+    X, Y = sample(2000, 30, 4, density=1, shares=(0.1, 0.005))
+    check_objectives(X + offset, Y, learner)
+
+
+@both_losses
 @pytest.mark.parametrize("n_features", [15, 1200], ids=["direct", "conjugate gradients"])
 def test_newton_alone_is_right(monkeypatch, n_features, learner):
     def give_up(design, ptr, *_):

@@ -15,6 +15,9 @@ from labelgrove.numeric.compilation import compiled
 from labelgrove.numeric.loops import counted, counters, shuffle
 
 _LARGEST_REFLECTED = 1000  # mixed with larger features, the constant would be lost in float32
+# The column of the mean is rescaled to this share of the other columns' squares, or to those of a constant if
+# they are more. With less, a rare label's bias is slow to grow. With more, the rows point the same way again.
+_MEAN_SHARE = 0.4
 
 
 class Design(NamedTuple):
@@ -95,13 +98,13 @@ def make_design(
             for j in range(last + 1):
                 squares[j] += np.float64(table[i, j]) ** 2
 
-    slack, scale = np.empty(last + 1, np.float32), np.empty(last + 1, np.float32)
+    slack, scale, others = np.empty(last + 1, np.float32), np.empty(last + 1, np.float32), 0.0
     for j in range(last + 1):
-        # The last column of reflected rows holds their mean. However large it is, it is damped like a bias.
-        excess = max(squares[j] / (4 * n_rows), 1.0) if reflected and j == last else 1.0
-        curvature = 2 * C * squares[j] / excess
-        slack[j] = 1 / (excess * (1 + 0.12 * np.sqrt(curvature) + 0.001 * curvature))
-        scale[j] = np.sqrt(slack[j])
+        curvature = 2 * C * (n_rows if j == last else squares[j])
+        slack[j] = 1 / (1 + 0.12 * np.sqrt(curvature) + 0.001 * curvature)
+        if j == last and reflected:
+            slack[j] = min(1, max(_MEAN_SHARE * others, slack[j] * n_rows) / squares[j])
+        scale[j], others = np.sqrt(slack[j]), others + slack[j] * squares[j]
     row_norms = np.empty(n_rows, np.float32)
     for i in range(n_rows):
         norm = np.float32(0)
