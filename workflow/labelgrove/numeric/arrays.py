@@ -127,7 +127,12 @@ def pointers(lengths: Any) -> np.ndarray:
 
 
 def join_pointers(parts: Sequence[np.ndarray]) -> np.ndarray:
-    return pointers(np.concatenate([part[1:] - part[:-1] for part in parts]))
+    result = np.concatenate([[0], *(part[1:] for part in parts)], dtype=np.int64)
+    start = 1
+    for part in parts:  # in place, since a model's pointers are a good part of its size
+        result[start : start + len(part) - 1] += result[start - 1] - part[0]
+        start += len(part) - 1
+    return result
 
 
 def owners(pointers: np.ndarray) -> np.ndarray:
