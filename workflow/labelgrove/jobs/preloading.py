@@ -32,7 +32,6 @@ def for_fitting() -> None:
 def for_most_jobs() -> None:
     """Nothing here may start a thread, which a fork would lose."""
     limit_threads(1)
-    import_module("labelgrove.jobs.runner")
     for_fitting()
     software_hash("report")
     import_module("labelgrove.numeric.compilation").load_cached()

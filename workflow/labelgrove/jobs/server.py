@@ -63,62 +63,11 @@ def dismiss() -> None:
         shutil.rmtree(_address.removesuffix("/jobs"), ignore_errors=True)
 
 
-def _serve(listener: socket.socket) -> None:
-    import gc
-    import select
-    import shutil
+if __name__ == "__main__":
     import signal
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()  # the imports leave little garbage, and a fork's collections would copy every page
-    from labelgrove.jobs import preloading
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # after Ctrl-C, it still has to end its jobs
+    from labelgrove.jobs.forking import serve
 
-    preloading.for_most_jobs()
-    gc.freeze()
-    gc.enable()
-    children: set[int] = set()
-    # Standard input closes when Snakemake ends, however it ends.
-    while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
-        with listener.accept()[0] as connection:
-            message, streams, *_ = socket.recv_fds(connection, 1024, 3)
-            if len(streams) < 3:  # the command was killed before it had spoken
-                continue
-            os.fchdir(streams[2])
-            arguments = message.decode().split()
-            with preloading.around(arguments[0]):
-                if not (child := os.fork()):
-                    listener.close()
-                    _work(connection, arguments, streams[:2])
-                for stream in streams:
-                    os.close(stream)
-                connection.close()
-            children = {pid for pid in children if not os.waitpid(pid, os.WNOHANG)[0]} | {child}
-    for pid in children:
-        os.kill(pid, signal.SIGKILL)
-        os.waitpid(pid, 0)
-    shutil.rmtree(os.path.dirname(listener.getsockname()), ignore_errors=True)  # noqa: PTH120
-
-
-def _work(connection: socket.socket, arguments: list[str], streams: list[int]) -> None:
-    import threading
-
-    from labelgrove.jobs.runner import run_job
-
-    def die_with_command() -> None:
-        try:
-            connection.recv(1)
-        finally:
-            os._exit(1)
-
-    try:
-        for stream, number in zip(streams, (1, 2), strict=True):
-            os.dup2(stream, number)
-        threading.Thread(target=die_with_command, daemon=True).start()
-        connection.send(bytes([run_job(*arguments)]))
-    finally:
-        os._exit(0)
-
-
-if __name__ == "__main__":
-    _serve(socket.socket(fileno=int(sys.argv[1])))
+    serve(socket.socket(fileno=int(sys.argv[1])))
     os._exit(0)

@@ -39,6 +39,12 @@ class Units:
     class_slots: np.ndarray
 
     @classmethod
+    def of(cls, model: Weights | Estimators, sharpness: float, powerset: bool, unit: Problems) -> "Units":
+        """One unit."""
+        n_rows, output_ptr = np.array([len(unit.rows)]), np.array([0, len(unit.ptr) - 1])
+        return cls(model, sharpness, powerset, n_rows, output_ptr, unit.class_ptr, unit.class_slots)
+
+    @classmethod
     def join(cls, parts: Sequence["Units"]) -> "Units":
         first = parts[0]
         if len(parts) == 1:
@@ -74,18 +80,13 @@ def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: in
     fit, sharpness = _fitter(X, learner, targets), SVM_SHARPNESS if learner.kind == "svm" else 1.0
 
     def together(numbers: range) -> list[Units]:
+        """These units have the same rows."""
         units = [targets.problems(unit) for unit in numbers]
         check_classes(max(len(unit.ptr) - 1 for unit in units))
+        models = fit(units, threads)
         return [
-            Units(
-                model,
-                sharpness,
-                targets.powerset,
-                np.array([len(unit.rows)]),
-                np.array([0, len(unit.ptr) - 1]),
-                *unit[3:],
-            )
-            for unit, model in zip(units, fit(units, threads), strict=True)
+            Units.of(model, sharpness, targets.powerset, unit)
+            for model, unit in zip(models, units, strict=True)
         ]
 
     def train(numbers: range) -> list[Units]:
@@ -96,6 +97,7 @@ def train_units(X: sp.csr_array, targets: Targets, learner: Learner, threads: in
             weights, *layout = fit_small(X, targets, numbers, *_linear_settings(X, learner, targets))
             parts.append(Units(weights, sharpness, targets.powerset, *layout))
             numbers = numbers[len(parts[0].n_rows) :]
+        # Whatever is left is trained one unit at a time.
         return parts + map_threads(lambda unit: together(range(unit, unit + 1))[0], numbers, threads)
 
     # Units that learn from all rows come first, and share one pass over them. The others share nothing.
